@@ -57,11 +57,11 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
             {"milp": partial(_fewest, points, labels)},
         )
         yield Race(f"least E_in of a line, {n} points", ours, theirs, agree=lambda a, b: len(a.mistakes) == b)
-    waves = simulations.Parametrised(lambda w, x: np.sin(w * x))
+    waves = simulations.Parametrized(lambda w, x: np.sin(w * x))
     for n in 4, 10:
         ours, theirs = partial(simulations.search_growth, waves, n, seed=0), {"NumPy": partial(_waves, n)}
         yield Race(f"search for sin(wx), {n} points", ours, theirs, agree=lambda a, b: a.at_least == b)
-    lines = simulations.Parametrised(lambda w, x: w[0] + x @ w[1:], parameters=3, dim=2)
+    lines = simulations.Parametrized(lambda w, x: w[0] + x @ w[1:], parameters=3, dim=2)
     ours, theirs = partial(simulations.search_growth, lines, 6, seed=0), {"NumPy": partial(_lines, 6)}
     yield Race("search for lines, 6 points", ours, theirs, agree=lambda a, b: a.at_least == b)
 

@@ -30,7 +30,7 @@ from .growth_search import search_growth as search_growth
 from .growth_search import search_shattering as search_shattering
 from .own_classes import Classifier as Classifier
 from .own_classes import Listed as Listed
-from .own_classes import Parametrised as Parametrised
+from .own_classes import Parametrized as Parametrized
 from .own_classes import Realizable as Realizable
 from .rare_estimates import RareEstimate as RareEstimate
 from .runner import run_trials as run_trials

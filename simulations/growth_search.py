@@ -61,8 +61,8 @@ def search_growth(
 
     It tries some classic layouts and random ones, and then moves one point at a time.
 
-    >>> from simulations import Parametrised
-    >>> search_growth(Parametrised(lambda w, x: np.sin(w * x)), n=10, seed=0)
+    >>> from simulations import Parametrized
+    >>> search_growth(Parametrized(lambda w, x: np.sin(w * x)), n=10, seed=0)
     m_H(10) >= 1,024: 10 points are shattered, so d_vc >= 10 (a lower bound, found by search with seed 0)
     """
     own, size, seed = _read_class(hypotheses), arguments.whole(n, "n", most=MAX_N), read_seed(seed)
@@ -109,7 +109,7 @@ def _read_class(hypotheses: Searchable) -> OwnClass:
     if isinstance(hypotheses, HypothesisSet):
         return BuiltIn(hypotheses)
     if not isinstance(hypotheses, OwnClass):
-        raise InputError("wrap your class in Listed, Realizable, Parametrised or Classifier")
+        raise InputError("wrap your class in Listed, Realizable, Parametrized or Classifier")
     return hypotheses
 
 

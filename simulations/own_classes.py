@@ -76,7 +76,7 @@ class Realizable(OwnClass):
             yield (labels, witness) if possible and len(labels) == len(points) else None
 
 
-class Parametrised(OwnClass):
+class Parametrized(OwnClass):
     """The signs of ``function(w, points)``, for w drawn at every scale. A witness is a w.
 
     w is a float if there is one parameter, and else an array. Unless ``batches`` is False, the

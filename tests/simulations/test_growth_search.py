@@ -8,27 +8,27 @@ from sklearn.tree import DecisionTreeClassifier
 
 import theory
 from proofs_check import falsify_growth
-from simulations import Classifier, Listed, Parametrised, Realizable, search_growth, search_shattering
+from simulations import Classifier, Listed, Parametrized, Realizable, search_growth, search_shattering
 from tests import oracles
 
 SEARCH = {"seed": 0, "seconds": 600, "tries": 25}
 
 
 def test_one_parameter_shatters_ten_points():
-    found = search_shattering(Parametrised(lambda w, x: np.sin(w * x)), **SEARCH)
+    found = search_shattering(Parametrized(lambda w, x: np.sin(w * x)), **SEARCH)
     assert (found.n, len(found.witnesses)) == (10, 1024)
     assert all(tuple(np.sign(np.sin(w * found.points))) == labels for labels, w in found.witnesses.items())
     assert "lower bound" in repr(found)
 
 
 def test_a_parametrised_class_in_the_plane():
-    lines = Parametrised(lambda w, x: w[0] + x @ w[1:], parameters=3, dim=2)
+    lines = Parametrized(lambda w, x: w[0] + x @ w[1:], parameters=3, dim=2)
     assert search_growth(lines, 4, **SEARCH).at_least == 14
 
 
 def search_counting_calls(function, parameters, dim, n, batches=True):
     calls = []
-    counted = Parametrised(lambda w, x: calls.append(w) or function(w, x), parameters, dim, batches=batches)
+    counted = Parametrized(lambda w, x: calls.append(w) or function(w, x), parameters, dim, batches=batches)
     found = search_growth(counted, n, **SEARCH | {"tries": 3})
     for labels, w in found.witnesses.items():
         assert tuple(np.where(np.ravel(function(w.copy(), found.points)) > 0, 1, -1)) == labels
@@ -77,14 +77,14 @@ def test_a_function_that_does_not_broadcast_rightly_loses_nothing(function, para
 
 
 def test_scores_on_the_boundary_give_no_labelling():
-    assert search_growth(Parametrised(lambda w, x: w * x), 2, pool=[0, 2], tries=5, seed=0).at_least == 0
-    assert search_growth(Parametrised(lambda w, x: (x > w) * 1.0), 2, pool=[0, 2], **SEARCH).at_least == 3
+    assert search_growth(Parametrized(lambda w, x: w * x), 2, pool=[0, 2], tries=5, seed=0).at_least == 0
+    assert search_growth(Parametrized(lambda w, x: (x > w) * 1.0), 2, pool=[0, 2], **SEARCH).at_least == 3
 
 
 def test_a_slow_function_does_not_outstay_the_budget(monkeypatch):
     calls = []
     monkeypatch.setattr(time, "monotonic", lambda: len(calls))
-    search_growth(Parametrised(lambda w, x: calls.append(w) or x - float(w)), 5, seconds=10, seed=0)
+    search_growth(Parametrized(lambda w, x: calls.append(w) or x - float(w)), 5, seconds=10, seed=0)
     assert len(calls) == 11
 
 
@@ -132,9 +132,9 @@ def test_a_claimed_growth_formula():
     ("call", "cause"),
     [
         (lambda: search_growth(np.sin, 3), "wrap your class"),
-        (lambda: search_growth(Parametrised(lambda w, x: w), 3), "1 labels for 3 points"),
-        (lambda: search_growth(Parametrised(lambda w, x: 1j * w * x), 3), "real numbers"),
-        (lambda: Parametrised("sin(w x)"), "must be a function"),
+        (lambda: search_growth(Parametrized(lambda w, x: w), 3), "1 labels for 3 points"),
+        (lambda: search_growth(Parametrized(lambda w, x: 1j * w * x), 3), "real numbers"),
+        (lambda: Parametrized("sin(w x)"), "must be a function"),
         (lambda: search_growth(theory.Rays(), 3, pool=[1, 2]), "pool must hold 3"),
         (lambda: Classifier(SVC), "an instance"),
         (lambda: search_growth(Realizable(lambda x, y: (False, None)), 3), "not a pair"),
