@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from sympy import Symbol, oo
+from sympy import Expr, Symbol, oo
 
 from proofs_check.evidence import Case, Evidence, Outcome, Route, case, heading
 from proofs_check.prover import Fact, Lemma, ProofError, Quantity, Statement, Theorem
@@ -19,7 +19,10 @@ SHOWN = 8
 
 
 def proved(*theorems: Theorem) -> Iterator[Evidence]:
-    """Check these proofs, and then every lemma that they trust on its small cases."""
+    """Check these proofs, and then every lemma that they trust on its small cases.
+
+    A false lemma breaks a proof. It does not refute the theorem.
+    """
     lemmas: dict[Lemma, None] = {}
     for theorem in theorems:
         try:
@@ -28,7 +31,7 @@ def proved(*theorems: Theorem) -> Iterator[Evidence]:
         except ProofError as error:
             summary = f"The proof of “{theorem.name}” fails: {error}."
             yield Evidence(Route.SYMBOLIC, Outcome.BROKEN, summary, theorem=theorem)
-    yield from map(on_small_cases, lemmas)
+    yield from (_never_refuting(on_small_cases(lemma)) for lemma in lemmas)
 
 
 @cache
@@ -68,9 +71,7 @@ def exact(what: str, cases: Iterable[Case], remark: str = "") -> Evidence:
 
 def computed(what: str, cases: Iterable[Case]) -> Evidence:
     """The same in floating point. It earns no verdict, and a miss breaks the claim without refuting it."""
-    found = exact(what, cases)
-    outcome = Outcome.BROKEN if found.outcome is Outcome.CONTRADICTS else found.outcome
-    return replace(found, route=Route.COMPUTED, outcome=outcome)
+    return replace(_never_refuting(exact(what, cases)), route=Route.COMPUTED)
 
 
 def misstatement(text: str, cases: Iterable[Case]) -> Evidence:
@@ -83,7 +84,7 @@ def misstatement(text: str, cases: Iterable[Case]) -> Evidence:
 
 def rule_holds(where: str, *cases: Case) -> Evidence:
     """Where a rule of thumb is right."""
-    outcome = Outcome.CONFIRMS if all(one.holds for one in cases) else Outcome.BROKEN
+    outcome = Outcome.CONFIRMS if cases and all(one.holds for one in cases) else Outcome.BROKEN
     return Evidence(Route.RULE_HOLDS, outcome, where, [one.row() for one in cases])
 
 
@@ -100,6 +101,10 @@ def rule_fails(where: str, one: Case, *, clearly: bool = True) -> Evidence:
 def cited(reference: str) -> Evidence:
     """What no computation can settle, and where it is proved."""
     return Evidence(Route.CITATION, Outcome.CONFIRMS, reference)
+
+
+def _never_refuting(found: Evidence) -> Evidence:
+    return replace(found, outcome=Outcome.BROKEN) if found.outcome is Outcome.CONTRADICTS else found
 
 
 def _extent(name: str, values: list[Fraction | int]) -> str:
@@ -121,14 +126,14 @@ def _at(statement: Statement, point: Point) -> Case:
 
 
 def _is_inside(statement: Statement, point: Point) -> bool:
-    for span in statement.ranges:
-        for room, is_open in (
-            (span.symbol - span.low, span.open_low),
-            (span.high - span.symbol, span.open_high),
-        ):
-            if not room.has(oo) and (sign_at(room, point) or 0) < is_open:
-                return False
-    return True
+    def leaves(room: Expr, is_open: bool) -> bool:
+        """A point that intervals cannot tell from an end is taken to be on it."""
+        return room.has(oo) or sign_at(room, point) in ((1,) if is_open else (1, 0, None))
+
+    return all(
+        leaves(span.symbol - span.low, span.open_low) and leaves(span.high - span.symbol, span.open_high)
+        for span in statement.ranges
+    )
 
 
 def _is_vacuous(statement: Statement, point: Point) -> bool:

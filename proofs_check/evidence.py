@@ -65,12 +65,17 @@ class Case(NamedTuple):
     cells: dict[str, object]
 
     def row(self) -> dict[str, str]:
-        """The numbers as text, under headings."""
-        return {heading(name): _text(value) for name, value in self.cells.items()}
+        return as_row(**self.cells)
 
 
 def case(holds: object, /, **cells: object) -> Case:
+    """Whether a statement holds in one instance. Each keyword heads a column of the table that shows it."""
     return Case(bool(holds), cells)
+
+
+def as_row(**cells: object) -> dict[str, str]:
+    """Numbers as text, under headings."""
+    return {heading(name): _text(value) for name, value in cells.items()}
 
 
 def heading(name: str) -> str:
@@ -104,7 +109,8 @@ class Evidence:
 def judge(evidence: Sequence[Evidence]) -> Verdict:
     """The strongest verdict that the evidence earns. One check gone wrong forfeits them all.
 
-    A rule of thumb stays one, and a cited claim stays cited, whatever else is shown beside them.
+    A rule of thumb needs both its cases. It stays one, and a cited claim stays cited, whatever else is
+    shown beside them.
     """
     outcomes = {item.outcome for item in evidence}
     confirmed = {item.route for item in evidence if item.outcome is Outcome.CONFIRMS}
@@ -112,11 +118,12 @@ def judge(evidence: Sequence[Evidence]) -> Verdict:
         return Verdict.REFUTED
     if Outcome.BROKEN in outcomes:
         return Verdict.UNDECIDED
-    earned = {
-        Verdict.HEURISTIC: {Route.RULE_HOLDS, Route.RULE_FAILS} <= confirmed,
-        Verdict.CITED: Route.CITATION in confirmed,
-        Verdict.PROVED: Route.SYMBOLIC in confirmed,
-        Verdict.VERIFIED: Route.EXACT in confirmed,
-        Verdict.SUPPORTED: Route.SIMULATED in confirmed,
+    if confirmed & (both := {Route.RULE_HOLDS, Route.RULE_FAILS}):
+        return Verdict.HEURISTIC if both <= confirmed else Verdict.UNDECIDED
+    earns = {
+        Route.CITATION: Verdict.CITED,
+        Route.SYMBOLIC: Verdict.PROVED,
+        Route.EXACT: Verdict.VERIFIED,
+        Route.SIMULATED: Verdict.SUPPORTED,
     }
-    return next((verdict for verdict, is_earned in earned.items() if is_earned), Verdict.UNDECIDED)
+    return next((verdict for route, verdict in earns.items() if route in confirmed), Verdict.UNDECIDED)

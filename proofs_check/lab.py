@@ -8,12 +8,16 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from proofs_check.evidence import Case, Evidence, Outcome, Route, case
+from proofs_check.evidence import Evidence, Outcome, Route, as_row
 from simulations import Estimate, Gap, Proportion
 from theory.formatting import show
 
 FALSE_ALARMS = Fraction(1, 10**6)
-"""The chance that any confidence interval of a whole run misses its mark is at most this."""
+"""What the chances of a miss add up to, over all the intervals of a run. A mean's level is approximate."""
+
+_TOO_ROUGH = "is too rough to tell"
+_NO_SPREAD = "shows no spread, so its error is unknown"
+_VACUOUS = "tests nothing, as the bound is vacuous"
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -31,7 +35,7 @@ class Simulate(Protocol[T_co]):
 class _Reading(NamedTuple):
     outcome: Outcome
     summary: str
-    case: Case
+    row: dict[str, str]
 
 
 class Measured(NamedTuple):
@@ -61,18 +65,24 @@ class Lab:
         return Measured(estimate.value, *estimate.interval(next(self._levels)))
 
     def matches(self, what: str, simulate: Simulate[Estimate], exact: Fraction | float) -> Evidence:
-        """The simulated mean must be this one, and sharp enough to tell it from 0 (a chance, from 1 too)."""
+        """The simulated mean must be this one, and sharp enough to tell it from 0 (a chance, from 1 too).
+
+        A float is shown as a computed value, and not as an exact one.
+        """
+        kind = "computed" if isinstance(exact, float) else "exact"
 
         def read(estimate: Estimate, level: Fraction) -> _Reading:
             low, high = estimate.interval(level)
-            cells = case(low <= exact <= high, exact=exact, **_cells(estimate, low, high))
-            if not cells.holds:
-                return _Reading(Outcome.CONTRADICTS, "misses the exact value", cells)
+            row = _row(estimate, low, high, **{kind: exact})
+            if not low < high:
+                return _Reading(Outcome.INCONCLUSIVE, _NO_SPREAD, row)
+            if not low <= exact <= high:
+                return _Reading(Outcome.CONTRADICTS, f"misses the {kind} value", row)
             if high - low > abs(float(exact)) or (
                 isinstance(estimate, Proportion) and high - low > 1 - exact
             ):
-                return _Reading(Outcome.INCONCLUSIVE, "is too rough to tell", cells)
-            return _Reading(Outcome.CONFIRMS, "agrees with the exact value", cells)
+                return _Reading(Outcome.INCONCLUSIVE, _TOO_ROUGH, row)
+            return _Reading(Outcome.CONFIRMS, f"agrees with the {kind} value", row)
 
         return self._check(what, simulate, read)
 
@@ -81,14 +91,16 @@ class Lab:
 
         def read(estimate: Estimate, level: Fraction) -> _Reading:
             low, high = estimate.interval(level)
-            cells = case(high <= bound, bound=bound, **_cells(estimate, low, high))
+            row = _row(estimate, low, high, bound=bound)
+            if not low < high:
+                return _Reading(Outcome.INCONCLUSIVE, _NO_SPREAD, row)
             if low > bound:
-                return _Reading(Outcome.CONTRADICTS, "exceeds the bound", cells)
+                return _Reading(Outcome.CONTRADICTS, "exceeds the bound", row)
             if bound >= 1:
-                return _Reading(Outcome.INCONCLUSIVE, "tests nothing, as the bound is vacuous", cells)
-            if not cells.holds:
-                return _Reading(Outcome.INCONCLUSIVE, "is too rough to tell", cells)
-            return _Reading(Outcome.CONFIRMS, "stays under the bound", cells)
+                return _Reading(Outcome.INCONCLUSIVE, _VACUOUS, row)
+            if high <= bound:
+                return _Reading(Outcome.CONFIRMS, "stays under the bound", row)
+            return _Reading(Outcome.INCONCLUSIVE, _TOO_ROUGH, row)
 
         return self._check(what, simulate, read)
 
@@ -106,18 +118,16 @@ class Lab:
         def read(gap: Gap, level: Fraction) -> _Reading:
             value, low, high = gap.quantile(1 - delta, level)
             known = {"exact": exact[1]} if exact else {}
-            cells = case(
-                high <= allowed,
-                allowed=round(allowed, 4),
-                **known,
-                simulated=round(value, 4),
-                interval=_span(low, high),
+            row = as_row(
+                allowed=round(allowed, 4), **known, simulated=round(value, 4), interval=_span(low, high)
             )
             if low > allowed or (exact and not (low <= exact[1] and exact[0] <= high)):
-                return _Reading(Outcome.CONTRADICTS, "is not where it should be", cells)
-            if allowed >= 1 or not cells.holds:
-                return _Reading(Outcome.INCONCLUSIVE, "cannot test a bound that allows so much", cells)
-            return _Reading(Outcome.CONFIRMS, f"is {value / allowed:.0%} of what the bound allows", cells)
+                return _Reading(Outcome.CONTRADICTS, "is not where it should be", row)
+            if allowed >= 1:
+                return _Reading(Outcome.INCONCLUSIVE, _VACUOUS, row)
+            if high <= allowed:
+                return _Reading(Outcome.CONFIRMS, f"is {value / allowed:.0%} of what the bound allows", row)
+            return _Reading(Outcome.INCONCLUSIVE, _TOO_ROUGH, row)
 
         return self._check(what, simulate, read)
 
@@ -128,11 +138,11 @@ class Lab:
             reading = read(simulate(seed=self.seed()), level)
             if reading.outcome is not Outcome.CONTRADICTS:
                 break
-        return Evidence(Route.SIMULATED, reading.outcome, f"{what} {reading.summary}.", [reading.case.row()])
+        return Evidence(Route.SIMULATED, reading.outcome, f"{what} {reading.summary}.", [reading.row])
 
 
-def _cells(estimate: Estimate, low: float, high: float) -> dict[str, object]:
-    return {"simulated": estimate.value, "interval": _span(low, high), "trials": estimate.trials}
+def _row(estimate: Estimate, low: float, high: float, **against: object) -> dict[str, str]:
+    return as_row(**against, simulated=estimate.value, interval=_span(low, high), trials=estimate.trials)
 
 
 def _span(low: float, high: float) -> str:

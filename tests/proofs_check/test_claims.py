@@ -3,7 +3,9 @@ from dataclasses import replace
 from fractions import Fraction as F
 from functools import partial
 
+import numpy as np
 import pytest
+from sympy.abc import x
 
 import proofs_check
 import simulations
@@ -12,7 +14,8 @@ from proofs_check import catalogue, checks
 from proofs_check.discovery import modules_of
 from proofs_check.evidence import Evidence, Outcome, Route, case, judge
 from proofs_check.lab import Lab
-from proofs_check.prover import Theorem
+from proofs_check.prover import Algebra, Lemma, Statement, Theorem, real
+from simulations.runner import run_trials
 
 # Each module there gives its claims' VERDICTS, and BREAKS: a constant, a sign or a condition,
 # changed in the claim's own source.
@@ -106,6 +109,7 @@ def test_evidence_depends_on_the_seed_and_not_on_the_other_claims():
         ([], "undecided"),
         ([(Route.SIMULATED, Outcome.INCONCLUSIVE)], "undecided"),
         ([(Route.MISSTATEMENT, Outcome.CONFIRMS), (Route.RULE_HOLDS, Outcome.CONFIRMS)], "undecided"),
+        ([(Route.RULE_FAILS, Outcome.CONFIRMS), (Route.EXACT, Outcome.CONFIRMS)], "undecided"),
         ([(Route.COMPUTED, Outcome.CONFIRMS)], "undecided"),
         ([(Route.SIMULATED, Outcome.CONFIRMS)], "supported"),
         ([(Route.SYMBOLIC, Outcome.BROKEN), (Route.EXACT, Outcome.CONFIRMS)], "undecided"),
@@ -121,6 +125,13 @@ def test_vacuous_points_and_empty_checks_count_for_nothing():
 
     assert checks.on_grid("", vc.assembly, n=[10, 100], eps=[F(1, 10)]).outcome == "broken"
     assert checks.exact("", []).outcome == checks.misstatement("", [case(True)]).outcome == "broken"
+    assert checks.rule_holds("").outcome == "broken"
+
+
+def test_a_false_lemma_breaks_a_true_theorem_and_does_not_refute_it():
+    lemma = Lemma("a slip", Statement([real(x)], 1, "<=", x**2), "", {"x": [0, 1]})
+    theorem = Theorem("a square", Statement([real(x)], 0, "<=", x**2), Algebra(lemma))
+    assert judge(list(checks.proved(theorem))) == "undecided"
 
 
 @pytest.mark.parametrize(
@@ -139,6 +150,20 @@ def test_a_simulation_has_three_outcomes_and_refutes_only_twice_over(hits, bound
         "", lambda seed: simulations.Proportion.counted(next(draws), 10**4), bound
     )
     assert evidence.outcome == outcome
+
+
+@pytest.mark.parametrize("values", [np.zeros(100), np.ones(1)])
+def test_a_mean_with_no_spread_neither_confirms_nor_refutes(values):
+    def simulate(seed):
+        return run_trials(lambda rng, size: {"mean": values[:size]}, trials=len(values), seed=seed)["mean"]
+
+    lab = Lab(0, "id", F(1, 10**6))
+    assert lab.matches("", simulate, F(1, 10**6)).outcome == "inconclusive"
+    assert lab.respects("", simulate, 1e-9).outcome == "inconclusive"
+
+
+def test_a_float_is_not_called_exact():
+    assert "exact" not in repr(proofs_check.check("hoeffding-far-tail", seed=0))
 
 
 def test_a_simulation_notices_a_wrong_exact_value():
