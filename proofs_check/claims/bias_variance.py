@@ -64,13 +64,13 @@ def estimator_bias(lab: Lab) -> Iterator[Evidence]:
         "Every sample of 1 to 5 draws from the values 0, 1 and 3",
         (
             case(
-                (centre, spread, estimate) == (mu, variance / n, (n - 1) * variance / n),
+                (center, spread, estimate) == (mu, variance / n, (n - 1) * variance / n),
                 n=n,
-                mean_of_means=centre,
+                mean_of_means=center,
                 variance_of_means=spread,
                 mean_of_variances=estimate,
             )
-            for n, (centre, spread, estimate) in found.items()
+            for n, (center, spread, estimate) in found.items()
         ),
     )
     yield misstatement(

@@ -92,7 +92,8 @@ def b_4_3(lab: Lab) -> Iterator[Evidence]:
 
 @topic.claim("b-recursion", "The recursion and its solution")
 def b_recursion(lab: Lab) -> Iterator[Evidence]:
-    r"""For $N, k \ge 2$, $B(N,k) \le B(N-1,k) + B(N-1,k-1)$. Hence
+    r"""Pair the rows that differ only in the last column. For $N, k \ge 2$ that gives
+    $B(N,k) \le B(N-1,k) + B(N-1,k-1)$, a lemma that is checked here by search up to $N = 5$. Hence
     $$B(N,k) \le \sum_{i=0}^{k-1} \binom{N}{i}.$$"""
     yield from proved(sauer.upper)
     pairs = {

@@ -65,6 +65,7 @@ def learning_rate(lab: Lab) -> Iterator[Evidence]:
     exactly when $0 < \eta < 2/a$. Above $1/a$ each crosses the minimum. Below it, $t$ steps leave
     at least $1 - t \eta a$ of the distance."""
     yield from proved(
+        descent.scales,
         descent.shrinks,
         descent.factor_below_one,
         descent.factor_from_one,
@@ -117,7 +118,7 @@ def gd_limitations(lab: Lab) -> Iterator[Evidence]:
 
 @topic.claim("decay-name", "The decaying rate falls as 1/√t")
 def decay_name(lab: Lab) -> Iterator[Evidence]:
-    r"""The rate $\eta / \sqrt{t + 1}$ decays as $t^{-1/2}$: it halves when the steps taken grow
+    r"""The rate $\eta / \sqrt{t + 1}$ decays as $t^{-1/2}$: it halves when $t + 1$ grows
     fourfold."""
     yield from proved(descent.halves, descent.slower_than_harmonic)
     path = _path(x, 0, 4, method="decaying", learning_rate=1)
@@ -193,7 +194,7 @@ def sgd_faster(lab: Lab) -> Iterator[Evidence]:
 
 
 @topic.claim("standardise", "Standardising gives mean 0 and variance 1")
-def standardise(lab: Lab) -> Iterator[Evidence]:
+def standardize(lab: Lab) -> Iterator[Evidence]:
     r"""If a feature has mean $m$ and standard deviation $\sigma > 0$, then $(x - m) / \sigma$ has
     mean 0 and variance 1. Both variances must use the same divisor, $N$ or $N - 1$."""
     yield from proved(descent.mean_zero, descent.variance_scales)
@@ -202,7 +203,7 @@ def standardise(lab: Lab) -> Iterator[Evidence]:
         mean = sympy.Add(*values) / len(values)
         return sympy.Add(*((value - mean) ** 2 for value in values)) / (len(values) - lost)
 
-    def standardised(values: list[int], lost_before: int, lost_after: int) -> Case:
+    def standardized(values: list[int], lost_before: int, lost_after: int) -> Case:
         mean, sigma = Rational(sum(values), len(values)), sqrt(variance(values, lost_before))
         after = variance([(value - mean) / sigma for value in values], lost_after)
         divisors = len(values) - lost_before, len(values) - lost_after
@@ -210,10 +211,10 @@ def standardise(lab: Lab) -> Iterator[Evidence]:
 
     features = ([0, 2], [1, 2, 7], [-3, 0, 0, 1000])
     yield exact(
-        "Three features, by either divisor", (standardised(v, k, k) for v in features for k in (0, 1))
+        "Three features, by either divisor", (standardized(v, k, k) for v in features for k in (0, 1))
     )
-    yield misstatement("Any feature can be standardised.", [standardised([3, 3], 0, 0)])
-    yield misstatement("The divisors need not match.", [standardised([0, 2], 1, 0)])
+    yield misstatement("Any feature can be standardised.", [standardized([3, 3], 0, 0)])
+    yield misstatement("The divisors need not match.", [standardized([0, 2], 1, 0)])
 
 
 @topic.claim("scaling-helps", "Scaling the features helps descent", figure="descent-scaling")

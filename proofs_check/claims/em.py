@@ -61,7 +61,7 @@ def _value(expr: Expr) -> float:
 
 
 @topic.claim("unlabelled-may-help", "Unlabelled examples may help, or hurt", figure="unlabeled-hurts")
-def unlabelled_may_help(lab: Lab) -> Iterator[Evidence]:
+def unlabeled_may_help(lab: Lab) -> Iterator[Evidence]:
     r"""Unlabelled examples move the estimates, and with them the boundary. As a rule that lowers the
     error. If the model's assumption does not fit the data, it can raise it."""
     from simulations.clouds import Cloud, CrossCut, Gaussians
@@ -74,7 +74,7 @@ def unlabelled_may_help(lab: Lab) -> Iterator[Evidence]:
         )[labels]
         gain = lab.measure(found.gain)
         errors = {"error_without": found.supervised.value, "error_with": found.semi_supervised.value}
-        return case(gain.low > 0, labels_a_class=labels, **errors, gain=str(gain)), gain.high < 0
+        return case(gain.low > 0, labels_a_class=labels, **errors, gain=gain), gain.high < 0
 
     right, _ = helps(Gaussians(means=np.outer((-2, 2), np.eye(100)[0])), labels=5)
     yield rule_holds("Two round Gaussians in 100 dimensions, as the model says, with U = 300.", right)
@@ -182,7 +182,7 @@ def em_converges(lab: Lab) -> Iterator[Evidence]:
 
 @topic.claim("em-local-minimum", "Where EM comes to rest")
 def em_local_minimum(lab: Lab) -> Iterator[Evidence]:
-    r"""EM climbs, so it comes to rest where $L$ is level: usually on a local maximum, but not always.
+    r"""EM climbs, and yet it can come to rest where $L$ is level without being a local maximum.
     With both labelled examples at 0, unlabelled ones at $\pm 2$ and unit variances, it stays for ever
     at the means $(0, 0)$, which are a saddle."""
     height, half = log_likelihood(*SADDLE), Fraction(1, 2)
@@ -220,7 +220,7 @@ def em_local_minimum(lab: Lab) -> Iterator[Evidence]:
 
 
 @topic.claim("em-initialisation", "The start decides the end")
-def em_initialisation(lab: Lab) -> Iterator[Evidence]:
+def em_initialization(lab: Lab) -> Iterator[Evidence]:
     r"""Where EM ends depends on where it starts. Take labelled examples at $-1$ and $1$, unlabelled
     ones at $-3, -3, 3, 3$, unit variances and equal priors. From the means $(-m, m)$ with $m \ge 1$ the
     second class stays on the right for ever. With $m \le -1$ it stays on the left, against its label."""

@@ -42,7 +42,8 @@ _EVERY_LAW = "Every distribution in tenths on the outputs 1, 2 and 3"
 def vc_with_noise(lab: Lab) -> Iterator[Evidence]:
     r"""The VC bound holds for noisy labels too, if the pairs $(x, y)$ are drawn independently from
     one distribution. Its proof sees only where each hypothesis errs, and whatever the labels are,
-    there are just as many patterns of errors as dichotomies."""
+    there are just as many patterns of errors as dichotomies. So the proof is the same, and trusts the
+    same three lemmas, whose small cases have no noise."""
     yield from proved(vc.assembly)
 
     def patterns(hypotheses: theory.HypothesisSet, labels: tuple[int, ...]) -> Case:
@@ -118,7 +119,9 @@ def error_matches_noise(lab: Lab) -> Iterator[Evidence]:
         one, two = one / 5, two / 10  # Of one given pattern of flips.
         return case(one > two, rate=rate, n=5, with_one_error=one, with_two_errors=two)
 
-    yield exact("Five labels, at each rate in twentieths", (likelier(Fraction(i, 20)) for i in range(1, 10)))
+    yield exact(
+        "Five labels, at each rate in twentieths below 1/2", (likelier(Fraction(i, 20)) for i in range(1, 10))
+    )
     yield misstatement("Fewer errors are likelier at any rate of flips.", [likelier(Fraction(3, 5))])
 
 
@@ -157,7 +160,9 @@ def weighted_error(lab: Lab) -> Iterator[Evidence]:
         rows = pocket.fit([[1], [1], [1]], [1, 1, -1], sample_weight=[3, 1, 4]).trace_.rows
         return simulations.Proportion.counted(int((rows == 0).sum()), int((rows < 2).sum()), seed)
 
-    yield lab.matches("Of two mistakes with weights 3 and 1, the first one's share of picks", picks, 0.75)
+    yield lab.matches(
+        "Of two mistakes with weights 3 and 1, the first one's share of picks", picks, Fraction(3, 4)
+    )
 
 
 @topic.claim("friendly-error", "Some errors are friendly")
@@ -165,7 +170,12 @@ def friendly_error(lab: Lab) -> Iterator[Evidence]:
     r"""If the inputs $X$ have full column rank, the gradient of the squared error vanishes at the
     closed form $w = (X^T X)^{-1} X^T y$. And a PLA update is a subgradient step on the convex loss
     $\max(0, -y\,w \cdot x)$ of the mistaken example. The 0/1 error itself is not convex."""
-    yield from proved(error_measures.closed_form, error_measures.loss_is_convex, error_measures.subgradient)
+    yield from proved(
+        error_measures.squared_error_gradient,
+        error_measures.closed_form,
+        error_measures.loss_is_convex,
+        error_measures.subgradient,
+    )
     sample = on_the_line("-+-", start=0)
 
     def convex(one: tuple[int, int], other: tuple[int, int]) -> Case:

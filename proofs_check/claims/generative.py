@@ -85,7 +85,8 @@ def gaussian_mle(lab: Lab) -> Iterator[Evidence]:
     r"""The likelihood of labelled examples is greatest when each prior is its class's share of them,
     each mean is its class's average, and each covariance is
     $$\Sigma_k = \frac{1}{N_k} \sum_{x \in C_k} (x - \mu_k)(x - \mu_k)^T,$$
-    provided that this has an inverse. A shared covariance is their average, weighted by count."""
+    provided that this has an inverse. A shared covariance is their average, weighted by count. The
+    proofs for the means and the shared covariance are on a line; that for $\Sigma_k$ is in any dimension."""
     yield from proved(
         generative.best_prior,
         generative.scatter_splits,
@@ -106,8 +107,9 @@ def gaussian_mle(lab: Lab) -> Iterator[Evidence]:
 
 @topic.claim("linear-boundary", "One covariance gives a flat boundary", figure="gaussian-classes")
 def linear_boundary(lab: Lab) -> Iterator[Evidence]:
-    r"""If two Gaussian classes share a covariance, their log odds are a linear function of $x$, so
-    the boundary between them is a hyperplane. With separate covariances the log odds are quadratic."""
+    r"""If two Gaussian classes share a covariance, their log odds are a linear function of $x$, so if
+    their means differ, the boundary between them is a hyperplane. With separate covariances the log odds
+    are quadratic."""
     yield from proved(generative.squares_cancel, generative.curvature)
     points, half = (-2, 0, 2), Fraction(1, 2)
     sides = [
@@ -118,13 +120,10 @@ def linear_boundary(lab: Lab) -> Iterator[Evidence]:
         "The learner's classes for N(0, 1) against N(0, 4), in floating point",
         [case(found == sides, x=points, exact=sides, learner=found)],
     )
+    crosses_twice = sides[0] == sides[2] != sides[1]
     yield misstatement(
         "The boundary between two Gaussian classes is always linear.",
-        [
-            case(
-                sides[0] != sides[2] or sides[0] == sides[1], variances=(1, 4), x=points, likelier_class=sides
-            )
-        ],
+        [case(not crosses_twice, variances=(1, 4), x=points, likelier_class=sides)],
     )
 
 

@@ -44,7 +44,7 @@ def smoothness_assumption(lab: Lab) -> Iterator[Evidence]:
         found = _compared(lab, learners.ClusterAndLabel(_linkage()), data, labels, unlabeled=n, trials=70)
         gain = lab.measure(found.gain)
         errors = {"supervised_error": found.supervised.value, "clustered_error": found.semi_supervised.value}
-        return case(gain.low > 0, labels_a_class=labels, **errors, gain=str(gain)), gain.high
+        return case(gain.low > 0, labels_a_class=labels, **errors, gain=gain), gain.high
 
     yield rule_holds("Two moons, each of one class.", helps(Moons(noise=0.04), 1, 500)[0])
     across, most = helps(CrossCut(), 10, 100)
@@ -140,7 +140,7 @@ def laplacian_identity(lab: Lab) -> Iterator[Evidence]:
 
 
 @topic.claim("laplacian-regulariser", "Smoothness as a penalty")
-def laplacian_regulariser(lab: Lab) -> Iterator[Evidence]:
+def laplacian_regularizer(lab: Lab) -> Iterator[Evidence]:
     r"""With symmetric weights of 0 or more, $y^T L y \ge 0$. It is 0 exactly when no edge joins different
     values, that is, when $y$ is constant on each component. Its gradient is $2Ly$, so it can be added to
     any loss that gradient descent minimises."""
@@ -177,10 +177,10 @@ def laplacian_regulariser(lab: Lab) -> Iterator[Evidence]:
 
 @topic.claim("label-propagation", "Labels spread along the edges", figure="labels-spreading")
 def label_propagation(lab: Lab) -> Iterator[Evidence]:
-    r"""Fix $y$ at the labelled nodes. If each other node has the weighted mean of its neighbours, so that
-    $Ly = 0$ there, then no labelling is smoother. In the example graph, $y_1 = 1$ and $y_4 = 0$ give
-    $y_2 = 13/14$ and $y_3 = 11/14$. Labels stop at a break: a component with no label can take
-    any constant."""
+    r"""Take symmetric weights of 0 or more, and fix $y$ at the labelled nodes. If each other node has the
+    weighted mean of its neighbours, so that $Ly = 0$ there, then no labelling is smoother. In the example
+    graph, $y_1 = 1$ and $y_4 = 0$ give $y_2 = 13/14$ and $y_3 = 11/14$. Labels stop at a break: a
+    component with no label can take any constant."""
     yield from proved(laplacian.harmonic_is_smoothest)
     L = _laplacian(EXAMPLE)
     inside = L[1:3, 1:3].solve(-L[1:3, 0])
@@ -225,9 +225,7 @@ def better_representation(lab: Lab) -> Iterator[Evidence]:
             lab.measure(_compared(lab, learner, data, 1, unlabeled=120, trials=30).semi_supervised)
             for learner in (learners.ClusterAndLabel(_linkage(), code) for code in (None, coder))
         )
-        return case(
-            coded.high < raw.low, raw_error=str(raw), error_on_the_code=str(coded)
-        ), raw.high < coded.low
+        return case(coded.high < raw.low, raw_error=raw, error_on_the_code=coded), raw.high < coded.low
 
     in_noise, _ = errors(Gaussians(means=np.outer([-0.45, 0.45], np.ones(60))))
     yield rule_holds("Two clusters in 60 noisy dimensions, and a linear code of one number.", in_noise)
@@ -245,9 +243,8 @@ def _compared(lab: Lab, learner: Any, data: Any, labels: int, **sizes: Any) -> "
     from simulations.experiments.unlabeled import unlabeled_gain
 
     twin = learners.ClusterAndLabel()
-    return unlabeled_gain(learner, data, labels=labels, twin=twin, seed=lab.seed(), workers=1, **sizes)[
-        labels
-    ]
+    by_labels = unlabeled_gain(learner, data, labels=labels, twin=twin, seed=lab.seed(), workers=1, **sizes)
+    return by_labels[labels]
 
 
 def _linkage() -> Any:

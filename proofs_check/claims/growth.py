@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, product, starmap
+
+import numpy as np
 
 import theory
 from proofs_check.catalogue import Topic
@@ -160,19 +162,20 @@ def perceptron_break_4(lab: Lab) -> Iterator[Evidence]:
         ([(0, 0), (1, 0), (1, 1), (0, 1)], [1, -1, 1, -1]),
         ([(0, 0), (3, 0), (0, 3), (1, 1)], [1, 1, 1, -1]),
     ]
-    found = [(points, labels, theory.Perceptrons(dim=2).realize(points, labels)) for points, labels in shapes]
-    yield exact(
-        "Multipliers that show the hulls of the two classes meeting",
-        (
-            case(not result, points=points, labels=spell(labels), multipliers=result.obstruction)
-            for points, labels, result in found
-        ),
-    )
+
+    def hulls_meet(points: list[tuple[int, int]], labels: list[int]) -> Case:
+        multipliers = theory.Perceptrons(dim=2).realize(points, labels).obstruction or (0,) * len(points)
+        balance = np.array(multipliers) * labels @ [(1, *point) for point in points]
+        holds = min(multipliers) >= 0 and any(multipliers) and not any(balance)
+        return case(holds, points=points, labels=spell(labels), multipliers=multipliers)
+
+    yield exact("Multipliers that show the hulls of the two classes meeting", starmap(hulls_meet, shapes))
 
 
 @topic.claim("no-break-exponential", "No break point, no limit")
 def no_break_exponential(lab: Lab) -> Iterator[Evidence]:
-    r"""A set with no break point has $m_{\mathcal{H}}(N) = 2^N$ for every $N$."""
+    r"""A set with no break point has $m_{\mathcal{H}}(N) = 2^N$ for every $N$. This only restates the
+    definition of a break point."""
     yield from proved(counting.exponential)
     count = theory.ConvexSets().count(points := [(0, 0), (1, 1), (2, 2)])
     yield misstatement(

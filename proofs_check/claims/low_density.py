@@ -42,7 +42,7 @@ def self_training_regression(lab: Lab) -> Iterator[Evidence]:
     r"""Let a learner return the one minimiser of a summed loss plus a fixed penalty, and let the loss be
     least where the prediction equals the label. Then adding points with its own predictions for labels
     does not change what it returns."""
-    yield from proved(low_density.minimiser_stays)
+    yield from proved(low_density.minimizer_stays)
     X, y, U = np.split(np.random.default_rng(lab.seed()).standard_normal((40, 3)), [10, 11])
 
     def stays(penalty: float) -> Case:
@@ -108,7 +108,7 @@ def hard_labels(lab: Lab) -> Iterator[Evidence]:
     r"""With a hard label for its target, descent on cross entropy raises the favoured class's logit and
     lowers every other. In a generative model, hard labels are what sets self-training apart from EM.
     They push there too: run on the classes $N(\pm 1, 1)$, the learner finds means near $\pm 1.167$."""
-    yield from proved(low_density.favoured_rises, low_density.others_fall)
+    yield from proved(low_density.favored_rises, low_density.others_fall)
     slopes = [approximate(low_density.slope.subs(SEVEN_TO_THREE | {t: target}), {}) for target in (1, 0)]
     yield exact(
         "The gradient in the first logit of the output (0.7, 0.3)",
@@ -140,13 +140,13 @@ def self_training_improves(lab: Lab) -> Iterator[Evidence]:
     r"""Self-training tends to move a boundary into a gap in the unlabelled points. That helps if the gap
     parts the classes. Nothing guarantees it."""
 
-    def improves(labelled: tuple[int, int], unlabelled: tuple[int, ...]) -> Case:
+    def improves(labeled: tuple[int, int], unlabeled: tuple[int, ...]) -> Case:
         nearest_mean = learners.GaussianClassifier("unit", priors="equal")
         learner = learners.SelfTraining(nearest_mean, rule="all", keep_trace=True)
-        trace = learner.fit(np.c_[list(labelled)], [-1, 1], np.c_[list(unlabelled)]).trace_
+        trace = learner.fit(np.c_[list(labeled)], [-1, 1], np.c_[list(unlabeled)]).trace_
         boundaries = [round(float(state.estimator.means_.mean()), 9) for state in trace]
         better = abs(boundaries[-1]) < abs(boundaries[0])
-        return case(better, labelled=labelled, unlabelled=unlabelled, boundary_by_round=boundaries)
+        return case(better, labelled=labeled, unlabelled=unlabeled, boundary_by_round=boundaries)
 
     yield rule_holds(
         "The nearest mean, where the true boundary is 0 and the unlabelled points lie round it.",
@@ -181,7 +181,7 @@ def _entropy(chances: Sequence[Any]) -> Any:
 
 
 @topic.claim("entropy-regulariser", "Descent on entropy sharpens the outputs", figure="entropy")
-def entropy_regulariser(lab: Lab) -> Iterator[Evidence]:
+def entropy_regularizer(lab: Lab) -> Iterator[Evidence]:
     r"""Entropy is differentiable in the logits: $\partial H / \partial z = -(z - a) p (1 - p)$, where $a$
     is the mean of the other logits, weighed by their chances. So descent raises the largest logit,
     unless all are equal. With two classes and the other logit at 0, the slope is $-z p (1 - p)$."""

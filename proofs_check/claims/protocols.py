@@ -32,8 +32,8 @@ topic = Topic(
 @topic.claim("online-mistakes", "Online, the mistakes are bounded")
 def online_mistakes(lab: Lab) -> Iterator[Evidence]:
     r"""Run on one example at a time from $w = 0$, PLA makes at most $R^2 / \rho^2$ mistakes on any
-    stream whose inputs have length at most $R$ and are separated with margin $\rho$. The stream may
-    be endless, and need not be random."""
+    stream whose inputs, with their constant coordinate, have length at most $R$ and are separated with
+    margin $\rho > 0$. The stream may be endless, and need not be random."""
     yield from proved(perceptron.novikoff)
     rng = np.random.default_rng(lab.seed())
 
@@ -50,16 +50,16 @@ def online_mistakes(lab: Lab) -> Iterator[Evidence]:
 
 
 @cache
-def _fewest_questions(labellings: frozenset[tuple[int, ...]]) -> int:
+def _fewest_questions(labelings: frozenset[tuple[int, ...]]) -> int:
     """How many labels the best learner must ask for, at worst, to tell which of these is true."""
-    if len(labellings) == 1:
+    if len(labelings) == 1:
         return 0
-    points = range(len(next(iter(labellings))))
-    splits = (frozenset(labels for labels in labellings if labels[i] > 0) for i in points)
+    points = range(len(next(iter(labelings))))
+    splits = (frozenset(labels for labels in labelings if labels[i] > 0) for i in points)
     return 1 + min(
-        max(_fewest_questions(yes), _fewest_questions(labellings - yes))
+        max(_fewest_questions(yes), _fewest_questions(labelings - yes))
         for yes in splits
-        if yes and yes != labellings
+        if yes and yes != labelings
     )
 
 
@@ -69,8 +69,8 @@ def active_learning(lab: Lab) -> Iterator[Evidence]:
     $\lceil \log_2(N + 1) \rceil$ questions label a pool of $N$ points."""
 
     def questions(hypotheses: theory.HypothesisSet, n: int) -> int:
-        labellings = np.asarray(hypotheses.dichotomies(range(n))).tolist()
-        return _fewest_questions(frozenset(map(tuple, labellings)))
+        labelings = np.asarray(hypotheses.dichotomies(range(n))).tolist()
+        return _fewest_questions(frozenset(map(tuple, labelings)))
 
     def saves(hypotheses: theory.HypothesisSet, n: int) -> Case:
         return case(questions(hypotheses, n) < n, n=n, questions=questions(hypotheses, n))

@@ -53,7 +53,7 @@ def vc_bound_rare(lab: Lab) -> Iterator[Evidence]:
         law = math.exp(log_rays_tail(n=n, eps=0.1))
         yield lab.respects(what, simulate, bound)
         yield lab.respects(f"{what}, set against 1e-{spare} times the VC bound,", simulate, bound / 10**spare)
-        yield lab.matches(f"{what}, beside Kolmogorov and Smirnov's law in floating point,", simulate, law)
+        yield lab.matches(f"{what}, beside Kolmogorov and Smirnov's law,", simulate, law)
 
     def nothing_seen(n: int) -> Case:
         limit = Proportion.counted(hits=0, trials=100_000).interval(0.95)[1]

@@ -108,7 +108,7 @@ def ridge_smooths(lab: Lab) -> Iterator[Evidence]:
 @topic.claim("ridge-tradeoff", "Smooth, but not too smooth", figure="overfitting-by-penalty")
 def ridge_tradeoff(lab: Lab) -> Iterator[Evidence]:
     r"""A penalty lowers the variance and adds bias, so some penalty is better than none and too much
-    is worse again. For a single weight $w$ and noise of variance $\sigma^2$, the best is
+    is worse again. For a single weight $w \ne 0$ and noise of variance $\sigma^2$, the best is
     $\lambda = \sigma^2 / w^2$."""
     yield from proved(regression.best_penalty)
 

@@ -49,7 +49,8 @@ def ghost_sample(lab: Lab) -> Iterator[Evidence]:
 def double_sample_union(lab: Lab) -> Iterator[Evidence]:
     r"""On the $2N$ points of both samples, $\mathcal{H}$ behaves in at most $m_{\mathcal{H}}(2N)$
     ways. So the chance that some hypothesis tells the samples apart is at most that many times the
-    chance for the worst single one."""
+    chance for one hypothesis, when the $2N$ examples that are worst for it are dealt at random into the
+    two samples."""
     yield on_grid("Noiseless rays", vc.double_sample_union, n=range(1, 31), eps=TENTHS[1:])
 
 
@@ -61,6 +62,7 @@ def hoeffding_no_replacement(lab: Lab) -> Iterator[Evidence]:
 
 
 def _without_replacement() -> Iterator[Case]:
+    """The bound is rounded down, so a tail that is under it is under the true one."""
     for n in range(1, 21):
         for ones in range(1, 2 * n):
             jumps = {abs(Fraction(k, n) - Fraction(ones, 2 * n)) for k in range(n + 1)} - {0}

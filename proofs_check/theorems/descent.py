@@ -77,14 +77,20 @@ _bowl = a * w**2 / 2
 _next = w - eta * _bowl.diff(w)
 _factor = (1 - eta * a) ** 2
 
+scales = Theorem(
+    "each step multiplies w by one factor",
+    Statement([positive(a), positive(eta), real(w)], _next, "==", (1 - eta * a) * w),
+    Algebra(),
+)
+
 shrinks = Theorem(
-    "each step multiplies the loss by one factor",
+    "it multiplies the loss by the square of that",
     Statement([positive(a), positive(eta), real(w)], _bowl.subs(w, _next), "==", _factor * _bowl),
     Algebra(),
 )
 
 factor_below_one = Theorem(
-    "under 2/a the factor is less than 1",
+    "under 2/a that square is less than 1",
     Statement([positive(a), real(eta, 0, 2 / a, "()")], _factor, "<", 1),
     Algebra(),
 )
@@ -185,7 +191,7 @@ mean_gradient = Theorem(
     Linearity(),
 )
 
-_centred = _x - Mean(_x)
+_centered = _x - Mean(_x)
 
 mean_zero = Theorem(
     "the mean moves with the shift b, so it is 0 when b is the old mean",
@@ -195,6 +201,6 @@ mean_zero = Theorem(
 
 variance_scales = Theorem(
     "the new variance is the old one over the square of the scale",
-    Statement([positive(s)], Mean((_centred / s) ** 2), "==", Mean(_centred**2) / s**2),
+    Statement([positive(s)], Mean((_centered / s) ** 2), "==", Mean(_centered**2) / s**2),
     Linearity(),
 )

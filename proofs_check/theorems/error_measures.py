@@ -108,10 +108,23 @@ reject_below = Theorem(
 )
 
 _X, _outputs = sympy.MatrixSymbol("X", n, d), sympy.MatrixSymbol("y", n, 1)
-_gram = _X.T * _X
+_weights, _move = sympy.MatrixSymbol("w", d, 1), sympy.MatrixSymbol("v", d, 1)
+_gram, _residuals, _shift = _X.T * _X, _X * _weights - _outputs, _X * _move
+_half_gradient = _gram * _weights - _X.T * _outputs
+
+squared_error_gradient = Theorem(
+    "along w + v, the squared error changes by v against 2(X'Xw − X'y), and a term in v²",
+    Statement(
+        [integer(d, 1), integer(n, d)],
+        (_residuals + _shift).T * (_residuals + _shift),
+        "==",
+        _residuals.T * _residuals + _move.T * _half_gradient + _half_gradient.T * _move + _shift.T * _shift,
+    ),
+    MatrixAlgebra(),
+)
 
 closed_form = Theorem(
-    "the closed form solves the normal equations",
+    "the closed form brings that gradient to 0",
     Statement(
         [integer(d, 1), integer(n, d)],
         sympy.MatMul(_gram, sympy.MatMul(sympy.Inverse(_gram), _X.T, _outputs)),

@@ -111,7 +111,7 @@ _by_class = Definition(
 
 _by_input = Definition(
     "conditional probability",
-    Statement([integer(x, 0), integer(k, 0)], Given(x, k) * Prior(k), "==", Posterior(x, k) * Marginal(x)),
+    Statement([integer(x, 0), integer(k, 0)], Posterior(x, k) * Marginal(x), "==", Joint(x, k)),
 )
 
 total_probability = Theorem(
@@ -124,11 +124,11 @@ bayes = Theorem(
     "Bayes' rule",
     Statement(
         [integer(x, 0), integer(k, 0)],
-        Posterior(x, k) * Total(Given(x, i) * Prior(i)),
-        "==",
         Given(x, k) * Prior(k),
+        "==",
+        Posterior(x, k) * Total(Given(x, i) * Prior(i)),
     ),
-    Linearity(total_probability, _by_input),
+    Linearity(total_probability, _by_input, _by_class.at(i=k)),
 )
 
 

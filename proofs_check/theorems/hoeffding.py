@@ -23,6 +23,8 @@ from proofs_check.theorems.elementary import exp_above_tangent
 
 n, m, mu, eps, s, t = sympy.symbols("n m mu eps s t")
 
+HOEFFDING_1963 = "Hoeffding, Journal of the American Statistical Association 58 (1963), 13–30"
+
 TENTHS = [Fraction(i, 10) for i in range(11)]
 
 _COIN = [integer(n, 1), real(mu, 0, 1), positive(eps)]
@@ -105,7 +107,7 @@ _chernoff = exp(-s * n * (mu + eps)) * (1 - mu + mu * exp(s)) ** n
 markov = Lemma(
     "Markov's inequality with independence",
     Statement([*_COIN, positive(s)], Above(n, mu, eps), "<=", _chernoff),
-    "Hoeffding, Journal of the American Statistical Association 58 (1963), 13–30",
+    HOEFFDING_1963,
     {"n": (1, 5, 20), "mu": TENTHS[::2], "eps": TENTHS[1:6:2], "s": TENTHS[2::4]},
 )
 

@@ -22,7 +22,7 @@ from proofs_check.prover import (
     real,
 )
 
-j, k, m, r, s, t, gamma = sympy.symbols("j k l r s t gamma")
+j, k, m, r, s, t, gamma = sympy.symbols("j k m r s t gamma")
 i = INDEX
 
 
@@ -73,7 +73,7 @@ def _reversal(name: str, here: Expr, reversed_: Expr) -> Lemma:
             [integer(k, 0), integer(m, 0)], Total(Weight(i) * here), "==", Total(Weight(i) * reversed_)
         ),
         "a finite sum may be taken in any order, and W is symmetric",
-        {"k": [0, 1], "l": [1, 2]},
+        {"k": [0, 1], "m": [1, 2]},
     )
 
 
@@ -98,31 +98,31 @@ _moved = _form(_first, _first, _second)
 identity = Theorem(
     "the form y'Dy - y'Wy is half the sum over ordered pairs",
     Statement([integer(k, 0)], _yLy, "==", Total(_term(k, i)) / 2),
-    Linearity(reversed_ends.at(l=k)),
+    Linearity(reversed_ends.at(m=k)),
 )
 
 never_negative = Theorem(
     "the form y'Ly is never negative",
     Statement([integer(k, 0)], 0, "<=", _yLy),
-    Linearity(Total.each(no_term_is_negative.at(j=i)).times(sympy.S.Half), reversed_ends.at(l=k)),
+    Linearity(Total.each(no_term_is_negative.at(j=i)).times(sympy.S.Half), reversed_ends.at(m=k)),
 )
 
 bounds_each_edge = Theorem(
     "twice y'Ly bounds the term of each pair, so it is 0 only if all are",
     Statement([integer(k, 0), integer(j, 0)], _term(k, j), "<=", 2 * _yLy),
-    Linearity(no_term_exceeds_the_sum, reversed_ends.at(l=k)),
+    Linearity(no_term_exceeds_the_sum, reversed_ends.at(m=k)),
 )
 
 gradient = Theorem(
     "along y + tv, y'Ly changes by 2t v'Ly and a term in t²",
     Statement([real(t)], _moved, "==", _yLy.subs(k, 0) + 2 * t * _vLy + t**2 * _yLy.subs(k, 1)),
-    Linearity(crossed_ends.at(k=0, l=1)),
+    Linearity(crossed_ends.at(k=0, m=1)),
 )
 
 harmonic_is_smoothest = Theorem(
     "where v'Ly is 0, no step along v makes y smoother",
     Statement([real(t)], _yLy.subs(k, 0) + 2 * t * _vLy, "<=", _moved),
-    Linearity(never_negative.at(k=1).times(t**2), crossed_ends.at(k=0, l=1)),
+    Linearity(never_negative.at(k=1).times(t**2), crossed_ends.at(k=0, m=1)),
 )
 
 nearer_weighs_more = Theorem(

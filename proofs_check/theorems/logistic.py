@@ -64,7 +64,7 @@ squared_error_flattens = Theorem(
 
 cross_entropy_pushes = Theorem(
     "the slope of cross entropy tends to −1 there",
-    Statement([real(z)], cross_entropy_slope, "<", exp(z) - 1),
+    Statement([real(z)], (cross_entropy_slope + 1) ** 2, "<=", exp(2 * z)),
     Algebra(),
 )
 

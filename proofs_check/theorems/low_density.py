@@ -50,17 +50,17 @@ class NewLoss(Quantity):
 
 
 _OTHER = [positive(m)]
-_only_minimiser = Definition("the one minimiser", Statement(_OTHER, Objective(0), "<", Objective(m)))
+_only_minimizer = Definition("the one minimiser", Statement(_OTHER, Objective(0), "<", Objective(m)))
 _least_at_label = Definition(
     "a loss that is least at the label",
     Statement([*_OTHER, EACH], NewLoss(0, INDEX), "<=", NewLoss(m, INDEX)),
 )
 _retrained = Objective(m) + Total(NewLoss(m, INDEX))
 
-minimiser_stays = Theorem(
+minimizer_stays = Theorem(
     "with the self-labelled points added, model 0 still beats every other",
     Statement(_OTHER, _retrained.subs(m, 0), "<", _retrained),
-    Linearity(_only_minimiser, Total.each(_least_at_label)),
+    Linearity(_only_minimizer, Total.each(_least_at_label)),
 )
 
 chance = exp(z) / (exp(z) + r)
@@ -79,7 +79,7 @@ own_output_is_level = Theorem(
     "with the output for a target, it is 0", Statement(_LOGITS, slope.subs(t, chance), "==", 0), Algebra()
 )
 
-favoured_rises = Theorem(
+favored_rises = Theorem(
     "descent raises the logit whose target is 1", Statement(_LOGITS, slope.subs(t, 1), "<", 0), Algebra()
 )
 

@@ -44,7 +44,7 @@ class PowerSum(Quantity):
         return sum(Draw.exactly(j, i) ** k for j in range(n))
 
 
-class Centre(Quantity):
+class Center(Quantity):
     """The mean of one draw."""
 
     tex = r"\mu_{\text{draw}}"
@@ -54,7 +54,7 @@ class Centre(Quantity):
         return Fraction(3, 2)
 
 
-class Spread(Centre):
+class Spread(Center):
     """The standard deviation of one draw."""
 
     low, tex = 0, r"\sigma_{\text{draw}}"
@@ -77,11 +77,11 @@ class Noise(Quantity):
 
     @staticmethod
     def exactly(i: int) -> Fraction:
-        return Draw.exactly(5, i) - Centre.exactly()
+        return Draw.exactly(5, i) - Center.exactly()
 
 
 _N, _SOME = [integer(n, 0)], [integer(n, 1)]
-x, total, squares, mu, sigma = Draw(n, i), PowerSum(1, n, i), PowerSum(2, n, i), Centre(), Spread()
+x, total, squares, mu, sigma = Draw(n, i), PowerSum(1, n, i), PowerSum(2, n, i), Center(), Spread()
 
 no_draws = Definition("the empty sum", Statement([integer(k, 1), EACH], PowerSum(k, 0, i), "==", 0))
 next_draw = Definition(
@@ -140,7 +140,7 @@ variance_is_biased = Theorem(
 
 g, noise = Prediction(i), Noise(i)
 
-centred_noise = Definition("the noise's mean of 0", Statement([], Mean(noise), "==", 0))
+centered_noise = Definition("the noise's mean of 0", Statement([], Mean(noise), "==", 0))
 
 fresh_noise = Lemma(
     "the independence of fresh noise and the training data",
@@ -157,5 +157,5 @@ decomposition = Theorem(
         "==",
         (Mean(g) - f) ** 2 + Mean((g - Mean(g)) ** 2) + Mean(noise**2),
     ),
-    Linearity(fresh_noise, centred_noise),
+    Linearity(fresh_noise, centered_noise),
 )

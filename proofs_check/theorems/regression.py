@@ -80,25 +80,25 @@ nested = Theorem(
     Linearity(Total.square(_before - _after), normal_equations),
 )
 
-minimiser = Definition(
+minimizer = Definition(
     "the weights being the best for their own penalty",
     Statement(
         [real(a, 0), real(b, 0)], RidgeError(a) + a * RidgeSize(a), "<=", RidgeError(b) + a * RidgeSize(b)
     ),
 )
 
-_RISING, _swapped = [real(a, 0), real(b, a, ends="()")], minimiser.at(a=b, b=a)
+_RISING, _swapped = [real(a, 0), real(b, a, ends="()")], minimizer.at(a=b, b=a)
 
 weights_shrink = Theorem(
     "a larger penalty cannot lengthen the weights",
     Statement(_RISING, RidgeSize(b), "<=", RidgeSize(a)),
-    Algebra(minimiser.times(1 / (b - a)), _swapped.times(1 / (b - a))),
+    Algebra(minimizer.times(1 / (b - a)), _swapped.times(1 / (b - a))),
 )
 
 error_rises = Theorem(
     "a larger penalty cannot lower the training error",
     Statement(_RISING, RidgeError(a), "<=", RidgeError(b)),
-    Algebra(minimiser.times(b / (b - a)), _swapped.times(a / (b - a))),
+    Algebra(minimizer.times(b / (b - a)), _swapped.times(a / (b - a))),
 )
 
 _w, _move = Weight(INDEX), Move(INDEX)

@@ -23,7 +23,7 @@ from theory import bounding_function
 
 n, k, d = sympy.symbols("n k d")
 
-_SOURCE = "Abu-Mostafa, Magdon-Ismail and Lin, Learning From Data"
+LEARNING_FROM_DATA = "Abu-Mostafa, Magdon-Ismail and Lin, Learning From Data"
 _N_K = [integer(n, 0), integer(k, 1)]
 
 
@@ -44,7 +44,7 @@ break_at_one = Definition("the definition of B", Statement([integer(n, 0)], B(n,
 pairing = Lemma(
     "the pairing argument",
     Statement(_N_K, B(n + 1, k + 1), "<=", B(n, k + 1) + B(n, k)),
-    _SOURCE,
+    LEARNING_FROM_DATA,
     {"n": range(5), "k": range(1, 6)},
 )
 

@@ -20,13 +20,13 @@ from proofs_check.prover import (
 )
 from proofs_check.theorems.counting import Growth, WithBias, lines
 from proofs_check.theorems.elementary import exp_above_cube, exp_above_tangent
-from proofs_check.theorems.hoeffding import TENTHS, Probability
+from proofs_check.theorems.hoeffding import HOEFFDING_1963, TENTHS, Probability
+from proofs_check.theorems.sauer import LEARNING_FROM_DATA
 from theory.bounds.symbols import m_H
 from theory.probabilities.double_sample import ghost_probability
 
 n, d, eps, delta, u = sympy.symbols("n d eps delta u")
 
-_SOURCE = "Abu-Mostafa, Magdon-Ismail and Lin, Learning From Data"
 _SMALL_CASES = {"n": (1, 2, 3, 5, 8, 13, 20, 30, 50), "eps": TENTHS[1:]}
 _N_EPS = [integer(n, 1), positive(eps)]
 
@@ -69,21 +69,21 @@ class Split(Probability):
 ghost_sample = Lemma(
     "the ghost sample",
     Statement([integer(n, 1), real(eps, sqrt(2 / n))], Bad(n, eps), "<=", 2 * Ghost(n, eps / 2)),
-    _SOURCE,
+    LEARNING_FROM_DATA,
     _SMALL_CASES,
 )
 
 double_sample_union = Lemma(
     "the union over a double sample's dichotomies",
     Statement(_N_EPS, Ghost(n, eps), "<=", Growth(2 * n) * Split(n, eps)),
-    _SOURCE,
+    LEARNING_FROM_DATA,
     _SMALL_CASES,
 )
 
 without_replacement = Lemma(
     "Hoeffding's inequality without replacement",
     Statement(_N_EPS, Split(n, eps), "<=", theory.hoeffding_without_replacement.expr.subs(eps, eps / 2)),
-    "Hoeffding, Journal of the American Statistical Association 58 (1963), 13–30",
+    HOEFFDING_1963,
     _SMALL_CASES,
 )
 
@@ -144,9 +144,11 @@ solved_for_n = Theorem(
 )
 
 _x = n * eps**2 / 8
+_CONSTANT = 4 * 4 * 6 * 8**3
+"""The bound's own 4, the growth of at most 4 n^2, and exp(-x) <= 6 / x^3."""
 
 lines_learn = Theorem(
     "the bound for lines tends to 0",
-    Statement(_N_EPS, BOUND.subs(Growth(2 * n), WithBias(2 * n, 2)), "<=", 49152 / (n * eps**6)),
-    Algebra(lines.at(n=2 * n), exp_above_cube.at(x=_x).times(49152 * exp(-_x) / (n * eps**6))),
+    Statement(_N_EPS, BOUND.subs(Growth(2 * n), WithBias(2 * n, 2)), "<=", _CONSTANT / (n * eps**6)),
+    Algebra(lines.at(n=2 * n), exp_above_cube.at(x=_x).times(_CONSTANT * exp(-_x) / (n * eps**6))),
 )

@@ -13,7 +13,7 @@ BREAKS = {
     "adagrad": ('1, method="adagrad"', '1, method="decaying"'),
     "best-step": ('1, method="newton"', '1, method="fixed"'),
     "sgd-faster": ("race([1] * 8", "race([1] * 1"),
-    "standardise": ("standardised(v, k, k)", "standardised(v, k, 0)"),
+    "standardise": ("standardized(v, k, k)", "standardized(v, k, 0)"),
     "scaling-helps": ("[[1, 0], [0, 10**4]]", "[[2, 1], [1, 2]]"),
     "logistic-gradient": ("label - Fraction(1, 2)", "Fraction(1, 2) - label"),
     "logistic-squared-error": ("10_000 * flat", "12_000 * flat"),
