@@ -41,28 +41,28 @@ def whole(value: Number, name: str, least: int = 1, most: int = MAX_WHOLE) -> in
 
 def positive(value: Number, name: str) -> Fraction:
     """A number above 0."""
-    if (number := exact(value, name)) <= 0:
+    if (number := exact(value, name)).numerator <= 0:
         _refuse(name, "greater than 0", number)
     return number
 
 
 def probability(value: Number, name: str) -> Fraction:
     """A number in [0, 1]."""
-    if not 0 <= (number := exact(value, name)) <= 1:
+    if not 0 <= (number := exact(value, name)).numerator <= number.denominator:
         _refuse(name, "from 0 to 1", number)
     return number
 
 
 def open_probability(value: Number, name: str) -> Fraction:
     """A number in (0, 1)."""
-    if not 0 < (number := exact(value, name)) < 1:
+    if not 0 < (number := exact(value, name)).numerator < number.denominator:
         _refuse(name, "strictly between 0 and 1", number)
     return number
 
 
 def real(value: Number, name: str, least: float = -MAX_REAL, most: float = MAX_REAL) -> float:
     """A setting for floating-point work, from ``least`` to ``most``. A float stays as it is."""
-    if isinstance(value, float) and least <= value <= most:
+    if isinstance(value, float | int) and least <= value <= most:
         return float(value)
     if (number := exact(value, name)) < least:
         _refuse(name, f"at least {least:g}", number)

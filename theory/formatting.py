@@ -20,13 +20,13 @@ def printable(value: Fraction) -> Fraction:
 
 def log_of(value: Fraction | int) -> float:
     """The natural logarithm of a rational that may lie far outside the range of floats."""
-    if value == 0:
+    top, bottom = value.numerator, value.denominator
+    if top == 0:
         return -math.inf
-    if 0.5 < value < 2:
-        return math.log1p(value - 1)
-    shift = value.numerator.bit_length() - value.denominator.bit_length()
-    top, bottom = value.numerator << max(-shift, 0), value.denominator << max(shift, 0)
-    return math.log(top / bottom) + shift * math.log(2)
+    if bottom < 2 * top < 4 * bottom:
+        return math.log1p((top - bottom) / bottom)
+    shift = top.bit_length() - bottom.bit_length()
+    return math.log((top << max(-shift, 0)) / (bottom << max(shift, 0))) + shift * math.log(2)
 
 
 def show(value: Fraction | float, digits: int = 6) -> str:

@@ -9,27 +9,26 @@ the k observed with probability at most delta / (4 m_H(n + g)). Then E_out <= ma
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from theory import arguments
-from theory.arrays import Floats
 from theory.bounds.growth import Growth, GrowthLike
 from theory.bounds.parameters import MAX_D_VC
+from theory.elementwise import Reals, reals
 from theory.error_tails import log_binomial_tail, log_hypergeometric_tail
 from theory.errors import InputError, TooLargeError
 from theory.formatting import log_of, show
 from theory.hypothesis_sets.base import HypothesisSet
 from theory.numbers import Number
+from theory.roots import least
 
-Wholes: TypeAlias = NDArray[Any]
-"""Python's integers, which do not overflow."""
+Wholes: TypeAlias = Any
+"""One of Python's integers, which do not overflow, or an array of them."""
 
 GHOSTS = 4
 """Ghost examples for each real one. It must be fixed before the data are seen."""
@@ -40,7 +39,12 @@ DIGITS = 12
 _SLACK = Fraction(1, 2**46)
 """A share by which a limit is moved to the safe side, to cover the rounding of floats."""
 
-_WAYS = 64
+_DROPPED_BITS = 6
+"""Of a test limit's 52, so that neighbouring limits differ by ``_SLACK`` at most."""
+
+_BLOCKS = 64
+"""So many blocks of sizes are cleared in a round."""
+
 _MAX_ROUNDS = 400
 
 
@@ -123,17 +127,17 @@ def examples_needed(
     bound, top, bottom = _read(delta, m, d_vc, growth), rate.numerator, rate.denominator
     sizes = np.array([2**i for i in range(arguments.MAX_WHOLE.bit_length())], object)
 
-    def surely(n: Wholes) -> Any:
-        return bound.reaches(limit, -(-n * top // bottom), n, n, spare=1)
+    def at_worst(n: Wholes) -> Reals:
+        return bound.shortfall(limit, -(-n * top // bottom), n, n, spare=1)
 
-    if not (enough := surely(sizes)).any():
+    if not (enough := at_worst(sizes) <= 0).any():
         raise TooLargeError("no n up to 1e100 gives that limit")
-    n, step = _least(surely, 0, sizes[enough.argmax()]), 1
+    n, step = least(at_worst, 0, sizes[enough.argmax()]), 1
     for _ in range(_MAX_ROUNDS):
-        highs = np.array(range(n - 1, max(n - 1 - _WAYS * step, 0), -step), object)
+        highs = np.array(range(n - 1, max(n - 1 - _BLOCKS * step, 0), -step), object)
         if not len(highs):
             break
-        clear = bound.reaches(limit, highs * top // bottom, np.maximum(highs - step + 1, 1), highs)
+        clear = bound.shortfall(limit, highs * top // bottom, np.maximum(highs - step + 1, 1), highs) <= 0
         n = max(n - step * int(np.cumprod(clear).sum()), 1)
         if step == 1 and not clear.all():
             break
@@ -149,21 +153,22 @@ class _TestBound:
 
     def limit(self, errors: int, n: int) -> Fraction:
         """Positive floats are ordered as their bits are, so the search is over whole numbers."""
+        log_share = self._log_share()
 
-        def too_high(bits: Wholes) -> NDArray[np.bool_]:
-            return self._is_rare(log_binomial_tail(errors, n, bits.astype(np.int64).view(float)))
+        def excess(place: int) -> Reals:
+            return _excess(log_binomial_tail(errors, n, _float_at(place)), log_share)
 
-        low, high = np.array([1e-200, 1]).view(np.int64).tolist()
-        return Fraction(float(np.int64(_least(too_high, low, high)).view(float))) * (1 + _SLACK)
+        guesses = list(map(_place_of, _guesses(errors, n, log_share)))
+        return Fraction(_float_at(least(excess, _place_of(1e-200), _place_of(1), guesses))) * (1 + _SLACK)
 
-    def reaches(self, limit: Fraction, errors: Wholes, low: Wholes, high: Wholes, spare: int = 0) -> Any:
-        """Do so many errors give the limit at every n from ``low`` to ``high``?"""
-        return self._is_rare(log_binomial_tail(errors, low, max(float(limit * (1 - 4 * _SLACK)), 1e-200)))
+    def shortfall(self, limit: Fraction, errors: Wholes, low: Wholes, high: Wholes, spare: int = 0) -> Reals:
+        """At most 0 if so many errors give the limit at every n from ``low`` to ``high``."""
+        e_out = max(float(limit * (1 - 4 * _SLACK)), 1e-200)
+        return _excess(log_binomial_tail(errors, low, e_out), self._log_share())
 
-    def _is_rare(self, log_tail: Floats, log_growth: ArrayLike = 0) -> NDArray[np.bool_]:
-        """Is the tail within its share of delta, by more than floats could be off?"""
-        log_share = log_of(self.delta / self.m) - np.asarray(log_growth)
-        return np.asarray(log_tail <= log_share * (1 + 1e-12) - 1e-13 * (log_share < -0.1))
+    def _log_share(self, n: Wholes = 0) -> Reals:
+        """Of the chance that the tail is allowed."""
+        return log_of(self.delta / self.m)
 
 
 @dataclass(frozen=True)
@@ -172,20 +177,48 @@ class _TrainingBound(_TestBound):
     d_vc: int
 
     def limit(self, errors: int, n: int) -> Fraction:
-        ghosts = GHOSTS * n
-        too_many = _least(lambda wrong: self._rules_out(wrong, errors, n, n), 0, ghosts + 1)
+        ghosts, log_share = GHOSTS * n, self._log_share(n)
+
+        def excess(ghost_errors: int) -> Reals:
+            return _excess(log_hypergeometric_tail(errors, n, ghost_errors, ghosts), log_share)
+
+        guesses = [int(ghosts * rate) for rate in _guesses(errors, n, log_share)]
+        too_many = least(excess, 0, ghosts + 1, guesses)
         return Fraction(max(1, too_many - 1 + math.floor(too_many * _SLACK)), ghosts)
 
-    def reaches(self, limit: Fraction, errors: Wholes, low: Wholes, high: Wholes, spare: int = 0) -> Any:
+    def shortfall(self, limit: Fraction, errors: Wholes, low: Wholes, high: Wholes, spare: int = 0) -> Reals:
         """``spare`` ghost errors are given away, to stay clear of the rounding down of their number."""
         allowed = GHOSTS * low * limit.numerator // limit.denominator
         allowed = allowed - 4 * allowed // _SLACK.denominator
-        return (allowed > 0) & self._rules_out(allowed + 1 - spare, errors, low, high)
+        log_tail = log_hypergeometric_tail(errors, low, allowed + 1 - spare, GHOSTS * low)
+        return np.where(allowed > 0, _excess(log_tail, self._log_share(high)), np.inf)
 
-    def _rules_out(self, ghost_errors: Wholes, errors: Any, low: Any, high: Any) -> NDArray[np.bool_]:
-        log_tail = log_hypergeometric_tail(errors, low, ghost_errors, GHOSTS * low)
-        points = np.asarray((1 + GHOSTS) * high, float)
-        return self._is_rare(log_tail, math.log(4) + self.growth.rough(points, np.array(float(self.d_vc))))
+    def _log_share(self, n: Wholes = 0) -> Reals:
+        log_growth = self.growth.rough(reals((1 + GHOSTS) * n), reals(self.d_vc))
+        return super()._log_share() - math.log(4) - log_growth
+
+
+def _excess(log_tail: Reals, log_share: Reals) -> Reals:
+    """At most 0 if the tail is within its share, by more than floats could be off.
+
+    The roots grow as a normal deviate does, nearly in a straight line, which suits secants.
+    """
+    return np.sqrt(1e-13 * (log_share < -0.1) - log_share * (1 + 1e-12)) - np.sqrt(abs(log_tail))
+
+
+def _guesses(errors: int, n: int, log_share: float) -> list[float]:
+    """Two error rates near the limit, by the normal law."""
+    rate, depth = errors / n, -float(log_share) / n
+    reach = math.sqrt(2 * rate * (1 - rate) * depth) + depth
+    return [min(rate + share * reach, 1) for share in (1, 0.75)]
+
+
+def _place_of(value: float) -> int:
+    return int(np.float64(value).view(np.int64)) >> _DROPPED_BITS
+
+
+def _float_at(place: int) -> float:
+    return float(np.int64(place << _DROPPED_BITS).view(np.float64))
 
 
 def _read(
@@ -203,16 +236,6 @@ def _read(
     size = 0 if d_vc is None else arguments.whole(d_vc, "d_vc", least=0, most=MAX_D_VC)
     covers = growth if d_vc is None else f"d_vc = {show(size)}{', power growth' * (growth == 'power')}"
     return _TrainingBound(risk, tried, f"hypergeometric VC bound, {covers}{best}", counted, size)
-
-
-def _least(holds: Callable[[Wholes], NDArray[np.bool_]], low: int, high: int) -> int:
-    """Where ``holds`` turns true. It is taken to fail at ``low`` and to hold at ``high``."""
-    while high - low > 1:
-        step = -((low - high) // _WAYS)
-        ends = [low, *range(low + step, high, step), high]
-        place = int(np.append(holds(np.array(ends[1:-1], object)), True).argmax())
-        low, high = ends[place : place + 2]
-    return high
 
 
 def _round_up(value: Fraction, digits: int) -> float:

@@ -6,73 +6,71 @@ that nothing large cancels, as in Loader's "Fast and accurate computation of bin
 
 import math
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from theory.arrays import Floats
+from theory.elementwise import Reals, largest, reals, where
+
+_ALMOST_1 = 1 - 2**-53
 
 
-def log_binomial_sum(n: ArrayLike, k: ArrayLike) -> Floats:
+def log_binomial_sum(n: ArrayLike, k: ArrayLike) -> Reals:
     """The logarithm of the sum over i < k of C(n, i), for n >= 0 and k >= 1.
 
     >>> round(math.exp(log_binomial_sum(100, 4)))
     166751
     """
-    n, k = np.broadcast_arrays(np.asarray(n, float), np.asarray(k, float))
-    past_middle = 2 * k > n + 1
-    last = np.where(past_middle, np.maximum(n - k, 0), k - 1)
-    slow = (last > 200) & (3 * last > n)
-    terms = np.where(slow, 0, last)
-    term, total = np.ones(n.shape), np.ones(n.shape)
-    for i in range(int(terms.max(initial=0))):  # Terms as shares of the last, which is the largest.
-        term *= np.maximum(terms - i, 0) / (n - last + i + 1)
-        total += term
-        if i % 8 == 7 and term.max() < 1e-18:
-            break
+    size, stop = reals(n), reals(k)
+    past_middle = 2 * stop > size + 1
     with np.errstate(all="ignore"):
-        rest = n - last
-        entropy = last * np.log(n / last) - rest * np.log1p(-last / n)
-        log_sum = np.where(last > 0, entropy + log_peak(last, rest) + np.log(total), 0)
-        if slow.any():  # Near the middle the terms die away slowly, but the sum is a fair coin's tail.
-            tail = log_upper_tail(rest[slow], last[slow], (n / 2 - last)[slow], 0.5, 0.5)
-            log_sum[slow] = n[slow] * math.log(2) + tail
-        if not past_middle.any():
+        log_sum = _log_lower_half(size, where(past_middle, (size - stop) * (stop < size), stop - 1))
+        if not largest(past_middle):
             return log_sum
-        log_all = n * math.log(2)
-        complement = log_all + np.log1p(-np.exp(log_sum - log_all) * (k <= n))
-    return np.where(past_middle, complement, log_sum)
+        log_all = size * math.log(2)
+        return where(past_middle, log_all + np.log1p(-np.exp(log_sum - log_all) * (stop <= size)), log_sum)
 
 
-def log_upper_tail(
-    heads: ArrayLike, tails: ArrayLike, excess: ArrayLike, p: ArrayLike, q: ArrayLike
-) -> Floats:
+def _log_lower_half(n: Reals, last: Reals) -> Reals:
+    """Of the sum up to C(n, ``last``), which is its largest term."""
+    rest, slow = n - last, (last > 200) & (3 * last > n)
+    terms, term, total = where(slow, 0, last), 1.0, 1.0
+    for i in range(int(largest(terms))):
+        term = term * (terms - i) / (rest + (i + 1))
+        total = total + term
+        if i % 4 == 3 and largest(term) < 1e-18:
+            break
+    entropy = last * np.log(n / last) - rest * np.log1p(-last / n)
+    log_sum = where(last > 0, entropy + log_peak(last, rest) + np.log(total), np.float64(0))
+    if largest(slow):  # Near the middle the terms die away slowly, but the sum is a fair coin's tail.
+        log_sum, heads, tails = np.array(log_sum), rest[slow], last[slow]
+        tail = log_upper_tail(heads, tails, (heads - tails) / 2, 0.5, 0.5)
+        log_sum[slow] = (heads + tails) * math.log(2) + tail
+    return log_sum
+
+
+def log_upper_tail(heads: Reals, tails: Reals, excess: Reals, p: Reals, q: Reals) -> Reals:
     """The logarithm of P(at least ``heads`` in ``heads + tails`` flips), on or above the mean.
 
     ``p`` and ``q`` are the chances of a head and a tail, and ``excess`` >= 0 is ``heads`` less its
     mean. The caller supplies what a float subtraction would spoil. The tail is its first term times
     an incomplete beta integral, whose integrand is smooth and dies away at a known rate.
     """
-    heads, tails, excess, p, q = np.broadcast_arrays(
-        *(np.asarray(x, float) for x in (heads, tails, excess, p, q))
-    )
-    n, odds = heads + tails, p / q
     with np.errstate(all="ignore"):
+        n, odds, slope = heads + tails, p / q, excess / q - 1
         log_first = log_peak(heads, tails) - deviance(heads, excess, n * p) - deviance(tails, -excess, n * q)
-        slope = excess / q - 1
 
-        def log_integrand(s: Floats) -> Any:
+        def log_integrand(s: Reals) -> Reals:
             return (heads - 1) * _log1p_less(-s) + tails * _log1p_less(odds * s) - slope * s
 
-        reach = np.minimum(4 / (abs(slope) + np.sqrt(heads + tails * odds**2)), 1 - 2**-53)
-        while (short := (log_integrand(reach) > -40) & (reach < 1 - 2**-53)).any():
-            reach = np.where(short, np.minimum(2 * reach, 1 - 2**-53), reach)
-        nodes, weights = _quadrature()
-        values = np.exp(log_integrand(np.multiply.outer(nodes, reach)))
-        log_tail = log_first + np.log(heads * reach * np.tensordot(weights, values, 1))
-        all_heads = n * np.where(q < 0.5, np.log1p(-q), np.log(p))
-    return np.asarray(np.where(tails > 0, log_tail, all_heads))
+        reach = 12 / (abs(slope) + np.sqrt(heads + tails * odds**2))
+        while largest(short := (reach < 1) & (log_integrand(reach) > -40)):
+            reach = where(short, 2 * reach, reach)
+        reach, (nodes, weights) = where(reach < 1, reach, np.float64(_ALMOST_1)), _quadrature()
+        integral = reach * (np.exp(log_integrand(np.multiply.outer(nodes, reach))).T @ weights).T
+        all_heads = n * where(q < 0.5, np.log1p(-q), np.log(p))
+        return where(tails > 0, log_first + np.log(heads * integral), all_heads)
 
 
 @cache
@@ -82,11 +80,10 @@ def _quadrature() -> tuple[Floats, Floats]:
     return (nodes + 1) / 2, weights / 2
 
 
-def log_peak(a: Floats, b: Floats) -> Any:
+def log_peak(a: Reals, b: Reals) -> Reals:
     """The log probability of a heads and b tails, from the coin that makes it likeliest."""
-    remainders = _stirling_remainder(np.stack([a + b, a, b]))
-    result = np.log((1 / a + 1 / b) / (2 * math.pi)) / 2
-    return result + remainders[0] - remainders[1] - remainders[2]
+    stirling = np.log((1 / a + 1 / b) / (2 * math.pi)) / 2
+    return stirling + _stirling_remainder(a + b) - _stirling_remainder(a) - _stirling_remainder(b)
 
 
 _SMALL_REMAINDERS = np.array(
@@ -95,22 +92,22 @@ _SMALL_REMAINDERS = np.array(
 )
 
 
-def _stirling_remainder(n: Floats) -> Floats:
+def _stirling_remainder(n: Reals) -> Reals:
     """log(n!) less Stirling's approximation of it."""
-    x = 1 / (n * n)
+    x, small = 1 / (n * n), n < len(_SMALL_REMAINDERS)
     series = (1 / 12 - x * (1 / 360 - x * (1 / 1260 - x / 1680))) / n
-    return np.where(n < 32, _SMALL_REMAINDERS[np.minimum(n, 31).astype(int)], series)
+    return where(small, _SMALL_REMAINDERS[np.intp(where(small, n, 0))], series) if largest(small) else series
 
 
-def deviance(count: Floats, excess: Floats, mean: Floats) -> Floats:
+def deviance(count: Reals, excess: Reals, mean: Reals) -> Reals:
     """count log(count / mean) - excess, where excess = count - mean."""
     near = -count * _log1p_less(-excess / count)
-    return np.where(abs(excess) < count / 2, near, count * np.log(count / mean) - excess)
+    return where(abs(excess) < count / 2, near, count * np.log(count / mean) - excess)
 
 
-def _log1p_less(x: Floats) -> Floats:
+def _log1p_less(x: Reals) -> Reals:
     """log(1 + x) - x, by the series of 2 atanh(x / (2 + x)) where the two nearly cancel."""
     y = x / (2 + x)
     z = y * y
-    series = 2 * y * z * (1 / 3 + z * (1 / 5 + z * (1 / 7 + z * (1 / 9 + z / 11)))) - x * y
-    return np.where(abs(x) < 0.08, series, np.log1p(x) - x)
+    series = y * (z * (2 / 3 + z * (2 / 5 + z * (2 / 7 + z * (2 / 9 + z * (2 / 11))))) - x)
+    return where(abs(x) < 0.08, series, np.log1p(x) - x)

@@ -45,6 +45,8 @@ def exact(value: Number, name: str = "value") -> Fraction:
     """
     if isinstance(value, Fraction):
         return value
+    if isinstance(value, float) and math.isfinite(value) and (typed := _typed([value])):
+        return Fraction(*typed[0])
     [[ratio]], _ = exact_columns([[value]], name)
     return Fraction(*ratio)
 

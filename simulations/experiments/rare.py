@@ -20,7 +20,7 @@ from theory.errors import InputError
 from theory.formatting import log_of, quote
 from theory.hypothesis_sets.line import Rays
 from theory.numbers import Number
-from theory.probabilities.deviation import Side, tolerated_heads
+from theory.probabilities.deviation import Side, deviating_tails
 
 MAX_N_FOR_RAYS = 10**6
 
@@ -47,15 +47,8 @@ def rare_deviation(
     >>> rare_deviation(n=10_000, mu=0.5, eps=0.2, seed=0)
     5...e-360 ± 0...% (... trials, seed 0)
     """
-    flips, p = arguments.whole(n, "n", most=MAX_FLIPS), arguments.probability(mu, "mu")
-    low, high = tolerated_heads(flips, p, arguments.positive(eps, "eps"), strict)
-    arguments.one_of(side, "side", ["both", "above", "below"])
-    sides = {"above": (high + 1, p), "below": (flips - low + 1, 1 - p)}
-    tails = [
-        _Tail.of(flips, heads, bias)
-        for name, (heads, bias) in sides.items()
-        if side in (name, "both") and heads <= flips and bias > 0
-    ]
+    flips, sides = deviating_tails(arguments.whole(n, "n", most=MAX_FLIPS), mu, eps, strict, side)
+    tails = [_Tail.of(flips, heads, bias) for heads, bias in sides]
     log_scale = float(np.logaddexp.reduce([tail.log_ratio for tail in tails]))
     weigh = partial(_mean_weight, partial(_tilted_coins, flips, tails, log_scale), 100)
     return estimate_rare(weigh, log_scale, relative_error, options)
@@ -84,9 +77,8 @@ def rare_bad_data(
     size, gap = arguments.whole(n, "n", most=MAX_N_FOR_RAYS), arguments.positive(eps, "eps")
     if 0 < 1 - gap < _LEAST_WIDTH:
         raise InputError(f"an eps below 1 must be at least {_LEAST_WIDTH} away from it")
-    if gap >= 1 or (
-        size * gap**2 < 1 and 2 * gap < 1
-    ):  # Impossible, or so common that no weights are needed.
+    is_common = size * gap**2 < 1 and 2 * gap < 1
+    if is_common or gap >= 1:  # Neither this nor an impossible event needs weights.
         weigh, log_scale = partial(bad_data, hypotheses, n=size, eps=gap), -math.inf if gap >= 1 else 0.0
         return estimate_rare(weigh, log_scale, relative_error, options)
     planted = partial(_mean_weight, partial(_planted_points, size, size * gap), 1000)

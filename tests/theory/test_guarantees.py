@@ -70,8 +70,8 @@ def test_a_delta_close_to_1_costs_no_tightness():
 
 @pytest.mark.parametrize("delta", [0.9, 0.05, 1e-9])
 def test_a_tail_within_rounding_of_delta_is_not_taken_for_rare(delta):
-    bound = guarantees._read(delta, m=1, d_vc=None, growth=None)
-    assert list(bound._is_rare(math.log(delta) - np.array([1e-13, 1e-10]))) == [False, True]
+    close, clear = guarantees._excess(math.log(delta) - np.array([1e-13, 1e-10]), math.log(delta))
+    assert close > 0 >= clear
 
 
 def test_a_long_hypergeometric_tail():

@@ -1,5 +1,6 @@
 """A bound is one SymPy expression. Its probability, tolerance and sample size are derived here."""
 
+import math
 from functools import cached_property
 from typing import Any, TypedDict, Unpack
 
@@ -12,11 +13,14 @@ from theory.bounds import parameters, symbols
 from theory.bounds.growth import Growth, GrowthLike
 from theory.bounds.logarithm import Logarithm
 from theory.bounds.parameters import Numbers
+from theory.elementwise import Reals
 from theory.errors import InputError, TooLargeError
 from theory.formatting import quote
 from theory.hypothesis_sets.base import HypothesisSet
+from theory.roots import least
 
 _FIRST_SIZES = [*range(1, 64), *(2**i for i in range(6, MAX_WHOLE.bit_length())), MAX_WHOLE]
+_FIRST_FLOATS = np.array(_FIRST_SIZES, float)
 
 
 class Hypotheses(TypedDict, total=False):
@@ -73,29 +77,33 @@ class Bound:
 
     def _least_n(self, growth: Growth, exact: dict[str, Any]) -> int:
         """A bound may rise with n before it falls for good, so try small sizes, then narrow down."""
-        floats, low, candidates = parameters.as_floats(exact), 0, _FIRST_SIZES
-        eps, log_delta = floats["eps"], floats["log_delta"]
-        while True:
-            sizes = np.array(candidates, float)
-            excess = self._logarithm.rough(growth, floats | {"n": sizes}) - log_delta
-            # Chernoff's exponent is a difference of two terms of size n eps.
-            doubt = 1e-13 * (1 - log_delta + sizes * eps * (eps + ("mu" in exact)))
-            for place in np.flatnonzero(excess < doubt).tolist():
-                if excess[place] < -doubt[place] or self._holds(growth, exact, candidates[place]):
-                    break
-            else:
-                raise TooLargeError(f"the {self.name} bound stays above delta for every n up to 1e100")
-            low, high = candidates[place - 1] if place else low, candidates[place]
-            if high - low == 1:
-                return int(high)
-            candidates = sorted({high - (high - low) * i // 128 for i in range(128)})
+        floats = parameters.as_floats(exact)
 
-    def _holds(self, growth: Growth, exact: dict[str, Any], n: int) -> bool:
-        """Is the bound at most delta? With digits enough for floats' closest calls."""
+        def rough(n: Reals) -> tuple[Reals, Reals]:
+            """By how much the logarithm exceeds delta's, and how far floats may be off."""
+            eps, log_delta = floats["eps"], floats["log_delta"]
+            # Chernoff's exponent is a difference of two terms of size n eps.
+            doubt = 1e-13 * (1 - log_delta + n * eps * (eps + ("mu" in exact)))
+            return self._logarithm.rough(growth, floats | {"n": n}) - log_delta, doubt
+
+        def excess(n: int) -> float:
+            value, doubt = rough(np.float64(n))
+            return float(value) if abs(value) > doubt else self._precise_excess(growth, exact, n)
+
+        values, doubts = rough(_FIRST_FLOATS)
+        for place in np.flatnonzero(values < doubts).tolist():
+            if values[place] < -doubts[place] or excess(_FIRST_SIZES[place]) <= 0:
+                low, high = _FIRST_SIZES[place - 1] if place else 0, _FIRST_SIZES[place]
+                return least(excess, low, high, guesses=[low, high])
+        raise TooLargeError(f"the {self.name} bound stays above delta for every n up to 1e100")
+
+    def _precise_excess(self, growth: Growth, exact: dict[str, Any], n: int) -> float:
+        """With digits enough for floats' closest calls."""
         with mp.workdps(40 + 3 * len(str(n))):
             log_bound = self._logarithm.precise(growth, exact | {"n": n})
             limit = mp.log(exact["delta"].numerator) - mp.log(exact["delta"].denominator)
-            return bool(log_bound <= limit + mp.eps * 1e10)  # A rational bound can equal delta.
+            excess = log_bound - limit - mp.eps * 1e10  # A rational bound can equal delta.
+            return max(float(excess), math.ulp(0)) if excess > 0 else float(excess)
 
     def _read(self, hypotheses: Hypotheses, **given: Any) -> tuple[Growth, dict[str, Any]]:
         given |= hypotheses
@@ -117,4 +125,4 @@ class Bound:
 
 
 def _plain(result: Any) -> Any:
-    return result if np.ndim(result) else float(result)
+    return result if isinstance(result, np.ndarray) and result.ndim else float(result)

@@ -76,7 +76,7 @@ class Logarithm:
     def _with_growth(self, growth: Growth, floats: dict[str, Floats]) -> dict[str, Floats]:
         if not self._size:
             return floats
-        size = np.asarray(self._size(**floats))
+        size = self._size(**floats)
         return floats | {"log_growth": growth.rough(size, floats.get("d_vc", size))}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from theory import arguments
-from theory.arrays import Floats
+from theory.elementwise import Reals
 from theory.errors import InputError
 from theory.formatting import log_of
 from theory.numbers import Number
@@ -43,18 +43,24 @@ _CHECKS: dict[str, Callable[..., Fraction | int]] = {
 }
 
 
-def as_floats(given: dict[str, Numbers]) -> dict[str, Floats]:
-    """Checked arrays. delta becomes ``log_delta``, since 1e-800 is no float."""
-    arrays, _ = _arrays(given)
-    return {name.replace("delta", "log_delta"): _floats(name, arrays[name]) for name in arrays}
+def as_floats(given: dict[str, Numbers]) -> dict[str, Reals]:
+    """Checked numbers or arrays. delta becomes ``log_delta``, since 1e-800 is no float."""
+    values = given if _are_single(given) else _arrays(given)[0]
+    return {name.replace("delta", "log_delta"): _floats(name, values[name]) for name in values}
 
 
 def one_by_one(given: dict[str, Numbers]) -> tuple[tuple[int, ...], list[dict[str, Any]]]:
     """The shape to which the arguments broadcast, and the checked, exact values at each place."""
+    if _are_single(given):
+        return (), [{name: _CHECKS[name](value, name) for name, value in given.items()}]
     arrays, shape = _arrays(given)
     full = {name: np.broadcast_to(array, shape) for name, array in arrays.items()}
     places = np.ndindex(shape)
     return shape, [{name: _CHECKS[name](full[name][at], name) for name in full} for at in places]
+
+
+def _are_single(given: dict[str, Numbers]) -> bool:
+    return {int, float, str, Fraction}.issuperset(map(type, given.values()))
 
 
 def _arrays(given: dict[str, Any]) -> tuple[dict[str, NDArray[Any]], tuple[int, ...]]:
@@ -70,10 +76,12 @@ def _arrays(given: dict[str, Any]) -> tuple[dict[str, NDArray[Any]], tuple[int, 
         raise InputError(f"the arguments' shapes do not broadcast: {shapes}") from None
 
 
-def _floats(name: str, array: NDArray[Any]) -> Floats:
+def _floats(name: str, array: Any) -> Reals:
     check = partial(_CHECKS[name], name=name)
+    convert: Callable[[Any], float] = log_of if name == "delta" else float
+    if not isinstance(array, np.ndarray):
+        return np.float64(convert(check(array)))
     if array.size < 2 or not (array.dtype.kind in "iu" or array.dtype == np.float64):
-        convert: Callable[[Any], float] = log_of if name == "delta" else float
         return np.array([convert(check(value)) for value in array.flat]).reshape(array.shape)
     check(array.max())
     if isinstance(check(array.min()), int):

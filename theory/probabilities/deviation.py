@@ -1,6 +1,5 @@
 """How far the frequency nu of heads in n flips strays from the coin's bias mu."""
 
-import math
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -30,7 +29,7 @@ def deviation_probability(
     >>> deviation_probability(n=10, mu=0.5, eps=0.3)
     Fraction(11, 512)
     """
-    flips, tails = _tails(n, mu, eps, strict, side)
+    flips, tails = deviating_tails(n, mu, eps, strict, side)
     return printable(sum((at_least(heads, flips, p) for heads, p in tails), Fraction()))
 
 
@@ -42,13 +41,11 @@ def log_deviation_probability(
     >>> round(log_deviation_probability(n=5000, mu=0.5, eps=0.4, strict=False, side="above"), 3)
     -1844.177
     """
-    flips, tails = _tails(n, mu, eps, strict, side)
+    flips, tails = deviating_tails(n, mu, eps, strict, side)
     if any(min(p, 1 - p) < LEAST_RATE for _, p in tails):
         raise InputError("mu must be 0, 1, or at least 1e-100 away from both")
-    if not tails:
-        return -math.inf
-    columns = np.array([(k, flips - k, k - flips * p, p, 1 - p) for k, p in tails], float).T
-    return min(float(np.logaddexp.reduce(log_upper_tail(*columns))), 0.0)
+    logs = [log_upper_tail(*np.array([k, flips - k, k - flips * p, p, 1 - p], float)) for k, p in tails]
+    return min(float(np.logaddexp.reduce(logs)), 0.0)
 
 
 def tolerated_heads(n: int, mu: Fraction, eps: Fraction, strict: bool = True) -> tuple[int, int]:
@@ -57,10 +54,9 @@ def tolerated_heads(n: int, mu: Fraction, eps: Fraction, strict: bool = True) ->
     >>> tolerated_heads(10, Fraction(3, 10), Fraction(1, 10))
     (2, 4)
     """
-    low, high = n * (mu - eps), n * (mu + eps)
-    if arguments.flag(strict, "strict"):
-        return max(math.ceil(low), 0), min(math.floor(high), n)
-    return max(math.floor(low) + 1, 0), min(math.ceil(high) - 1, n)
+    unit, mean = mu.denominator * eps.denominator, n * mu.numerator * eps.denominator
+    reach = n * eps.numerator * mu.denominator - (not arguments.flag(strict, "strict"))
+    return max(-((reach - mean) // unit), 0), min((mean + reach) // unit, n)
 
 
 def at_least(heads: int, flips: int, mu: Fraction) -> Fraction:
@@ -81,7 +77,7 @@ def check_fraction_fits(bits: int) -> None:
         )
 
 
-def _tails(
+def deviating_tails(
     n: Number, mu: Number, eps: Number, strict: bool, side: Side
 ) -> tuple[int, list[tuple[int, Fraction]]]:
     """The number of flips, and each possible tail as "this many heads or more of that coin"."""
