@@ -68,7 +68,8 @@ class Dichotomies:
 
     def __invert__(self) -> Self:
         """With all signs turned over."""
-        return self.from_packed(self._packed ^ _pack(np.ones((1, self.n), bool)), self.n)
+        ones = ((1 << self.n) - 1).to_bytes(_row_bytes(self.n), "little")
+        return self.from_packed(self._packed.view(np.uint64) ^ np.frombuffer(ones, np.uint64), self.n)
 
     def __len__(self) -> int:
         return len(self._packed)
@@ -236,7 +237,12 @@ def _keys(packed: NDArray[np.uint8]) -> NDArray[Any]:
 def _distinct(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
     keys = _keys(packed)
     if packed.shape[1] == 8 or len(packed) > 10**6:
-        return np.unique(keys).view(np.uint8).reshape(-1, packed.shape[1])
+        keys = np.sort(keys)
+        return (
+            np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+            .view(np.uint8)
+            .reshape(-1, packed.shape[1])
+        )
     joined = b"".join(dict.fromkeys(keys.tolist()))  # Long rows hash faster than they sort, in more memory.
     return np.frombuffer(joined, np.uint8).reshape(-1, packed.shape[1])
 

@@ -3,11 +3,13 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theory import arguments
 from theory.errors import InputError, RoundingWarning, TooLargeError
@@ -68,6 +70,14 @@ class Points:
     def __repr__(self) -> str:
         shown = [f"({', '.join(map(str, self[i]))})" for i in range(min(len(self), 8))]
         return f"Points([{', '.join(shown + ['...'] * (len(self) > 8))}])"
+
+    def integers(self) -> NDArray[Any]:
+        """The columns as the rows of an array: of int64 if they are well within that, else of objects."""
+        with suppress(OverflowError):
+            array = np.array(self.columns, np.int64)
+            if array.min() > -(2**62) and array.max() < 2**62:
+                return array
+        return np.array(self.columns, object)
 
     def distinct(self, *, ordered: bool = False) -> tuple[list[tuple[int, ...]], list[int]]:
         """The different integer rows, and for each point the place of its row among them."""

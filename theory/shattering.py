@@ -97,9 +97,8 @@ class _Search:
         self._cells = np.empty((1 << size, columns.shape[1]), np.uint64)
         self._sizes = np.empty(1 << size, np.int64)
         self._candidates, self._levels = np.empty((size, len(order)), np.int64), np.zeros(size, _LEVEL)
-        self._cells[1] = np.packbits(np.arange(64 * columns.shape[1]) < rows, bitorder="little").view(
-            np.uint64
-        )
+        is_row = np.arange(64 * columns.shape[1]) < rows
+        self._cells[1] = np.packbits(is_row, bitorder="little").view(np.uint64)
         self._sizes[1], self._candidates[0], self._levels[0] = rows, order, (len(order), 0)
 
     def advance(self, budget: int) -> int:

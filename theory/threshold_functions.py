@@ -55,7 +55,7 @@ def _count(rays: Integers, normals: Integers, inputs: int, symmetries: int) -> i
         if cutting.any():
             cones.extend(_halves(rays, signs, normals, cutting))
         else:
-            total += symmetries // _stabiliser(seen[0], normals, inputs)
+            total += symmetries // _stabilizer(seen[0], normals, inputs)
     return total
 
 
@@ -113,15 +113,14 @@ def _is_edge(tight: Words, i: int, j: int) -> bool:
 
 
 @helper
-def _stabiliser(positive: Words, normals: Integers, inputs: int) -> int:
+def _stabilizer(positive: Words, normals: Integers, inputs: int) -> int:
     """How many symmetries leave a region as it is."""
     size, run, previous = 1, 0, -1
     for axis in range(len(normals)):
         chow = 0
         for x in range(inputs):
-            chow += normals[axis, x] * (
-                2 * np.int64(positive[x >> 6] >> np.uint64(x & 63) & np.uint64(1)) - 1
-            )
+            is_positive = np.int64(positive[x >> 6] >> np.uint64(x & 63) & np.uint64(1))
+            chow += normals[axis, x] * (2 * is_positive - 1)
         run, previous = run + 1 if chow == previous else 1, chow
         size *= run if chow else 2 * run
     return size

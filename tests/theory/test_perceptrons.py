@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from proofs_check import strategies
 from tests import oracles
-from theory import InputError, Perceptrons, RoundingWarning, TooLargeError, count_threshold_functions
+from theory import InputError, Perceptrons, Points, RoundingWarning, TooLargeError, count_threshold_functions
 from theory.hypothesis_sets import arrangement
 
 
@@ -86,6 +86,16 @@ def test_pausing_changes_nothing(monkeypatch):
 )
 def test_shifting_and_scaling_change_nothing(points):
     assert Perceptrons().count(points) == 14
+
+
+@pytest.mark.parametrize("size", [2**60, 2**63, 2**1100], ids=int.bit_length)
+@given(point_sets(8, 3), st.data())
+def test_certificates_where_floats_cannot_tell_the_points_apart(size, points, data):
+    labels = data.draw(st.tuples(*[st.sampled_from([-1, 1])] * len(points)))
+    perceptrons = Perceptrons(len(points[0]))
+    far = perceptrons.realize([[x - size for x in point] for point in Points.read(points)], labels)
+    assert oracles.certifies(far, labels, bias=True)
+    assert bool(far) == bool(perceptrons.realize(points, labels))
 
 
 def test_a_hair_is_enough():

@@ -7,7 +7,7 @@ import numpy as np
 from mpmath import mp
 
 from theory import arguments
-from theory.arrays import Floats
+from theory.elementwise import Reals
 from theory.hypothesis_sets.base import HypothesisSet
 from theory.log_binomials import log_binomial_sum
 
@@ -17,7 +17,7 @@ GrowthLike: TypeAlias = Literal["sauer", "power"] | HypothesisSet
 class Growth(NamedTuple):
     """log m_H as a function of (n, d_vc)."""
 
-    rough: Callable[[Floats, Floats], Floats]
+    rough: Callable[[Reals, Reals], Reals]
     precise: Callable[[int, int], Any]
     """At mpmath's working precision."""
 

@@ -9,9 +9,9 @@ import sympy
 from mpmath import mp
 from sympy.printing import StrPrinter
 
-from theory.arrays import Floats
 from theory.bounds.growth import Growth
 from theory.bounds.symbols import eps, m_H
+from theory.elementwise import Reals
 
 _NUMPY = {name: getattr(np, name) for name in ("log", "log1p", "logaddexp", "sqrt", "where")}
 _NUMPY |= {"Max": np.maximum, "oo": np.inf}
@@ -32,7 +32,7 @@ class Logarithm:
         self._size = _function(calls.pop().args[0], {}) if calls else None
         self._rough = _function(self._expr, _NUMPY)
 
-    def rough(self, growth: Growth, floats: dict[str, Floats]) -> Any:
+    def rough(self, growth: Growth, floats: dict[str, Reals]) -> Any:
         """In floats, on arrays."""
         with np.errstate(all="ignore"):
             return self._rough(**self._with_growth(growth, floats))
@@ -44,7 +44,7 @@ class Logarithm:
             values["log_growth"] = growth.precise(self._size(**exact), exact.get("d_vc", 0))
         return self._precise(**values)
 
-    def solve_for_eps(self, growth: Growth, floats: dict[str, Floats]) -> Any:
+    def solve_for_eps(self, growth: Growth, floats: dict[str, Reals]) -> Any:
         """The eps from which on the bound is at most delta; infinity if there is none."""
         floats = self._with_growth(growth, floats)
         with np.errstate(all="ignore"):
@@ -73,7 +73,7 @@ class Logarithm:
         discriminant = sympy.expand(b**2 - 4 * a * (c - _log_delta))
         return _function(sympy.Tuple(a, (b + sympy.sqrt(discriminant)) / (-2 * a)), _NUMPY)
 
-    def _with_growth(self, growth: Growth, floats: dict[str, Floats]) -> dict[str, Floats]:
+    def _with_growth(self, growth: Growth, floats: dict[str, Reals]) -> dict[str, Reals]:
         if not self._size:
             return floats
         size = self._size(**floats)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from theory import arguments
 from theory.binomial_sums import binomial_sum
 from theory.dichotomies import Dichotomies, read_labels
+from theory.elementwise import Reals
 from theory.errors import InputError, UnknownError
 from theory.formatting import quote
 from theory.hypotheses import Realization
@@ -55,8 +56,8 @@ class HypothesisSet(ABC):
         """The growth where that is known, and else an upper bound on it."""
         return self._growth(size) if (size := arguments.whole(n, "n", least=0)) else 1
 
-    def log_growth(self, n: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The natural logarithm of ``growth_limit``, for an array of whole numbers."""
+    def log_growth(self, n: Reals) -> Reals:
+        """The natural logarithm of ``growth_limit``, for floats that the caller knows to be whole."""
         return np.reshape([math.log(self._growth(int(size))) for size in n.flat], n.shape)
 
     def count(self, points: PointsLike) -> int:

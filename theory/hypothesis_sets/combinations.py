@@ -1,9 +1,10 @@
 """New hypothesis sets from old: complements, unions and feature transforms."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import itemgetter
+from operator import itemgetter, mul
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,18 @@ class Union(HypothesisSet):
         return Realization(points, None, culprits, "; ".join(refusal.reason for refusal in refusals))
 
 
+class EitherSign(Union):
+    """A set together with its complement, which it lists only once."""
+
+    def __init__(self, of: HypothesisSet) -> None:
+        super().__init__(of, Complement(of))
+
+    def _list(self, points: Points) -> Dichotomies:
+        family = self.parts[0].dichotomies(points)
+        check_listing_fits(2 * len(family), len(points))
+        return Dichotomies.union([family, ~family])
+
+
 @dataclass(frozen=True)
 class Transformed(HypothesisSet):
     """A set that sees ``features(x)`` in place of x. The coordinates of x are Fractions.
@@ -153,6 +166,19 @@ class OnAxis(Transformed):
     def _images(self, points: Points) -> Points:
         column, denominator = self.features(points.columns), self.features(points.denominators)
         return Points((column,), (denominator,), points.epsilon)
+
+
+class OnRadius(Transformed):
+    """A set on the line that sees the squared distance from the origin, which it finds in integers."""
+
+    def __init__(self, of: HypothesisSet, dim: int) -> None:
+        super().__init__(of, lambda x: sum(value * value for value in x), dim, ("|x|^2",))
+
+    def _images(self, points: Points) -> Points:
+        common = math.lcm(*points.denominators)
+        scales = [common // denominator for denominator in points.denominators]
+        squares = [self.features(map(mul, row, scales)) for row in zip(*points.columns, strict=True)]
+        return Points((squares,), (common**2,), points.epsilon)
 
 
 class Composite(HypothesisSet):

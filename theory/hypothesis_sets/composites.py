@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement, count
 from typing import Any
 
-from theory.arrays import Floats
+from theory.elementwise import Reals
 from theory.errors import TooLargeError
 from theory.hypotheses import coordinate_names
 from theory.hypothesis_sets.base import HypothesisSet, read_whole_fields
-from theory.hypothesis_sets.combinations import Complement, Composite, OnAxis, Transformed, Union
+from theory.hypothesis_sets.combinations import Composite, EitherSign, OnAxis, OnRadius, Transformed, Union
 from theory.hypothesis_sets.line import Intervals, Rays
 from theory.hypothesis_sets.perceptrons import Perceptrons
 
@@ -25,7 +25,7 @@ class SignedRays(Composite):
     name, dim, vc_dimension = "signed-rays", 1, 2
 
     def _build(self) -> HypothesisSet:
-        return Union(Rays(), Complement(Rays()))
+        return EitherSign(Rays())
 
     def _growth(self, n: int) -> int:
         return 2 * n
@@ -38,7 +38,7 @@ class SignedIntervals(Composite):
     name, dim, vc_dimension = "signed-intervals", 1, 3
 
     def _build(self) -> HypothesisSet:
-        return Union(Intervals(), Complement(Intervals()))
+        return EitherSign(Intervals())
 
     def _growth(self, n: int) -> int:
         return n * n - n + 2
@@ -69,8 +69,7 @@ class Stumps(Composite):
     def _build(self) -> HypothesisSet:
         if self.dim > MAX_FEATURES:
             raise TooLargeError(f"stumps are enumerated in {MAX_FEATURES:,} dimensions at most")
-        rays = [OnAxis(Rays(), axis, self.dim) for axis in range(self.dim)]
-        return Union(*rays, *map(Complement, rays))
+        return EitherSign(Union(*(OnAxis(Rays(), axis, self.dim) for axis in range(self.dim))))
 
     def _growth(self, n: int) -> int:
         if n <= self.vc_dimension:
@@ -93,7 +92,7 @@ class Rings(Composite):
         read_whole_fields(self, "dim")
 
     def _build(self) -> HypothesisSet:
-        return Transformed(Intervals(), lambda x: sum(value * value for value in x), self.dim, ("|x|^2",))
+        return OnRadius(Intervals(), self.dim)
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ class Polynomials(Composite):
     def vc_dimension(self) -> int:
         return math.comb(self.dim + self.degree, self.degree)
 
-    def log_growth(self, n: Floats) -> Floats:
+    def log_growth(self, n: Reals) -> Reals:
         return Perceptrons(self.vc_dimension - 1).log_growth(n)
 
     def _growth(self, n: int) -> int:

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from theory import progress
 from theory.dichotomies import Dichotomies, check_listing_fits
+from theory.elementwise import Reals
 from theory.errors import TooLargeError
 from theory.hypotheses import HalfSpace, Polytope, Realization, name_points
 from theory.hypothesis_sets.base import HypothesisSet
@@ -49,7 +50,7 @@ class ConvexSets(HypothesisSet):
     dim = 2
     vc_dimension = math.inf
 
-    def log_growth(self, n: NDArray[np.float64]) -> NDArray[np.float64]:
+    def log_growth(self, n: Reals) -> Reals:
         return n * math.log(2)
 
     def _growth(self, n: int) -> int:

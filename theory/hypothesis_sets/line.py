@@ -7,9 +7,9 @@ from itertools import accumulate, islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from theory.arrays import Floats
 from theory.binomial_sums import binomial_sum
 from theory.dichotomies import Dichotomies, check_listing_fits
+from theory.elementwise import Reals
 from theory.errors import TooLargeError
 from theory.hypotheses import Realization, Thresholds, name_points
 from theory.hypothesis_sets.base import HypothesisSet, read_whole_fields
@@ -30,7 +30,7 @@ class _Changes(HypothesisSet):
     def vc_dimension(self) -> int:
         return self.changes
 
-    def log_growth(self, n: Floats) -> Floats:
+    def log_growth(self, n: Reals) -> Reals:
         return log_binomial_sum(n, self.changes + 1)
 
     def _count(self, points: Points) -> int:

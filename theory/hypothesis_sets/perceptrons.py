@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from theory import arguments
 from theory.binomial_sums import binomial_sum
 from theory.dichotomies import Dichotomies, check_listing_fits
+from theory.elementwise import Reals
 from theory.errors import InputError, TooLargeError
 from theory.formatting import show
 from theory.hypotheses import Realization
@@ -57,7 +58,7 @@ class Perceptrons(HypothesisSet):
     def _growth(self, n: int) -> int:
         return _cover(n, self.vc_dimension)
 
-    def log_growth(self, n: NDArray[np.float64]) -> NDArray[np.float64]:
+    def log_growth(self, n: Reals) -> Reals:
         return math.log(2) + log_binomial_sum(n - 1, self.vc_dimension)
 
     def _realize(self, points: Points, positive: NDArray[np.bool_]) -> Realization:
@@ -107,8 +108,8 @@ class _Vectors:
         self.columns: list[Sequence[int]] = [[1] * self.n] * bias
         self.noise = [0] * bias
         for column, noise in zip(zip(*rows, strict=True), points.noise(), strict=True):
-            centre = sorted(column)[self.n // 2] if bias else 0
-            shifted = [x - centre for x in column]
+            center = sorted(column)[self.n // 2] if bias else 0
+            shifted = [x - center for x in column]
             divisor = math.gcd(*shifted) or 1
             self.columns.append(shifted if divisor == 1 else [x // divisor for x in shifted])
             self.noise.append(noise // divisor)

@@ -30,12 +30,12 @@ def separate(points: Points, positive: NDArray[np.bool_], bias: bool) -> Realiza
     """Decide whether some half-space holds just the ``positive`` points."""
     if min(points.dim, len(points)) > MAX_DIM or points.dim > 10 * MAX_DIM:
         raise TooLargeError(f"exact separation goes to {MAX_DIM} dimensions, or 1,000 for so many points")
-    columns = np.array([[1] * len(points)] * bias + list(points.columns), dtype=object)
-    signed = np.where(positive, columns, -columns)
-    basis, amounts, prices = _first_phase(np.vstack([signed, np.ones(len(points), dtype=object)]))
+    signs = np.where(positive, 1, -1)
+    matrix = _Matrix(np.vstack([*[signs] * bias, points.integers() * signs, abs(signs)]))
+    basis, amounts, prices = _first_phase(matrix)
     if prices[-1] > 0:
         scales = np.array((1,) * bias + points.denominators, object)
-        weights = tuple(map(Fraction, _shortened(-prices[:-1], scales, signed)))
+        weights = tuple(map(Fraction, _shortened(-prices[:-1], scales, matrix)))
         side = HalfSpace(weights[0], weights[1:]) if bias else HalfSpace(Fraction(), weights)
         return Realization(points, side, weights=weights)
     used = {index: amount for index, amount in zip(basis, amounts, strict=True) if amount}
@@ -45,43 +45,54 @@ def separate(points: Points, positive: NDArray[np.bool_], bias: bool) -> Realiza
     return Realization(points, None, culprits, f"{meeting} at {name_points(culprits)}", None, obstruction)
 
 
-def _shortened(weights: NDArray[Any], scales: NDArray[Any], signed: NDArray[Any]) -> list[int]:
+class _Matrix:
+    """A column (z, 1) for each point, exactly, and as floats of size at most 1."""
+
+    def __init__(self, exact: NDArray[Any]) -> None:
+        self.exact = exact
+        self._shifts = [int(size).bit_length() for size in abs(exact).max(axis=1)]
+        self._rough = np.array(list(map(_as_floats, exact, self._shifts)))
+
+    def gaining(self, prices: NDArray[Any]) -> int | None:
+        """A column whose product with the prices is positive. Floats only rule out the clear cases."""
+        scaled = prices << self._shifts
+        rough = _as_floats(scaled, max(abs(scaled)).bit_length()) @ self._rough
+        if prices @ self.exact[:, best := int(rough.argmax())] > 0:
+            return best
+        doubtful = np.flatnonzero(rough > -1e-15 * len(prices) ** 2)
+        gains = prices @ self.exact[:, doubtful]
+        return int(doubtful[gains.argmax()]) if (gains > 0).any() else None
+
+
+def _shortened(weights: NDArray[Any], scales: NDArray[Any], matrix: _Matrix) -> list[int]:
     """Small whole weights for the user's own coordinates, by rounding as far as still separates."""
     own = [int(w) for w in weights * scales]
     length, common = max(map(int.bit_length, own)), math.lcm(*scales)
     for dropped in (length - bits for bits in (2, 4, 8, 16, 32, 64) if bits < length):
         rounded = [(w + (1 << dropped - 1)) >> dropped for w in own]
         in_columns = np.array(rounded, object) * (common // scales)
-        if all((in_columns @ part > 0).all() for part in (signed[:, :200], signed[:, 200:])):
+        if matrix.gaining(np.append(-in_columns, 1)) is None:  # Every w . z is 1 or more.
             own = rounded
             break
     divisor = math.gcd(*own)
     return [w // divisor for w in own]
 
 
-def _first_phase(matrix: NDArray[Any]) -> tuple[list[int], list[Fraction], NDArray[Any]]:
+def _first_phase(matrix: _Matrix) -> tuple[list[int], list[Fraction], NDArray[Any]]:
     """Minimise the sum of the slacks s in ``matrix @ c + s = (0, ..., 0, 1)``, with c, s >= 0.
 
     Gives the final basis (-1 for a slack), its amounts, and a positive multiple of the dual prices.
     The last price is the least sum.
     """
-    basis, determinant = [-1] * len(matrix), mpz(1)
-    adjugate = np.identity(len(matrix), dtype=object) * determinant
-    shifts = [max(row.max(), -row.min()).bit_length() for row in matrix]
-    rough = np.array([_as_floats(row, shift) for row, shift in zip(matrix, shifts, strict=True)])
+    rows = len(matrix.exact)
+    basis, determinant = [-1] * rows, mpz(1)
+    adjugate = np.identity(rows, dtype=object) * determinant
     for pivots in count():
-        progress.report("Separating", pivots / (pivots + 10 * len(matrix)))
+        progress.report("Separating", pivots / (pivots + 10 * rows))
         prices = adjugate[np.array(basis) < 0].sum(axis=0)
-        if prices[-1] == 0:
+        if prices[-1] == 0 or (entering := matrix.gaining(prices)) is None:
             break
-        # Floats suggest a column that gains. Only if it does not are all gains found exactly.
-        scaled = prices << shifts
-        entering = int((_as_floats(scaled, max(abs(scaled)).bit_length()) @ rough).argmax())
-        if prices @ matrix[:, entering] <= 0:
-            entering = int((prices @ matrix).argmax())
-            if prices @ matrix[:, entering] <= 0:
-                break
-        column = adjugate @ matrix[:, entering]
+        column = adjugate @ matrix.exact[:, entering]
         leaving = _least_ratio(adjugate, column)
         pivot_row = adjugate[leaving].copy()
         adjugate = (adjugate * column[leaving] - np.outer(column, pivot_row)) // determinant

@@ -125,24 +125,16 @@ class _Polygon:
 
     def _meetings(self) -> NDArray[np.bool_]:
         """:meth:`_meet` for all cuts that leave room for a third arc. Floats decide where they can."""
-        shift = max(
-            max(
-                abs(x - x0) for corner in self.corners for x, x0 in zip(corner, self.corners[0], strict=True)
-            ).bit_length(),
-            1,
-        )
-        x, y = np.array([[part / (1 << shift) for part in self._chord(0, i)] for i in range(self.n)]).T
+        chords = [self._chord(0, i) for i in range(self.n)]
+        shift = max(abs(part) for chord in chords for part in chord).bit_length()
+        x, y = np.array([[part / (1 << shift) for part in chord] for chord in chords]).T
         across, up = x - x[:, None], y - y[:, None]
         before = np.ix_(*[np.arange(self.n) - 1] * 2)
         turns = np.multiply.outer(across, up[before]) - np.multiply.outer(up, across[before])
-        a, b, c, d = np.nonzero(abs(turns) <= 1e-14 + self._noise / (1 << 2 * shift))
-        first, second, third = (np.array([b, c, d]) - a) % self.n
+        doubts = np.argwhere(abs(turns) <= 1e-14 + self._noise / (1 << 2 * shift))
+        b, c, d = (doubts[:, 1:] - doubts[:, :1]).T % self.n
         meet: NDArray[np.bool_] = turns > 0
-        for cuts in (
-            np.array([a, b, c, d])
-            .T[(first > 0) & (first < second) & (second < third) & (third < self.n - 2)]
-            .tolist()
-        ):
+        for cuts in doubts[(b > 0) & (b < c) & (c < d) & (d < self.n - 2)].tolist():
             meet[tuple(cuts)] = self._meet(*cuts)
         return meet
 
