@@ -34,8 +34,8 @@ class Estimate:
             raise InputError("an estimate needs one real number for each trial")
         with np.errstate(over="ignore", invalid="ignore"):
             mean = float(array.sum(dtype=float)) / len(array)
-            centred = array - mean
-            scatter = float(np.einsum("i,i", centred, centred, dtype=float))
+            centered = array - mean
+            scatter = float(np.einsum("i,i", centered, centered, dtype=float))
         if not math.isfinite(scatter):
             raise InputError("a trial gave NaN or infinity, or a number too large to square")
         return cls(trials=len(array), value=mean, scatter=scatter, values=array, **tallies)
@@ -141,10 +141,10 @@ class Pointwise(Estimate):
         """From a row for each trial; or of ``design`` times each row, without forming them all."""
         columns = np.ascontiguousarray(rows.T)
         mean = columns.mean(axis=1)
-        centred = columns - mean[:, None]
+        centered = columns - mean[:, None]
         if design is None:
-            return cls(trials=len(rows), value=mean, scatter=np.vecdot(centred, centred), values=rows[:0])
-        scatter = np.vecdot(design @ (centred @ centred.T), design).clip(0)
+            return cls(trials=len(rows), value=mean, scatter=np.vecdot(centered, centered), values=rows[:0])
+        scatter = np.vecdot(design @ (centered @ centered.T), design).clip(0)
         return cls(trials=len(rows), value=design @ mean, scatter=scatter, values=rows[:0])
 
     def beside(self, error: Estimate) -> Self:

@@ -116,19 +116,19 @@ def _read_class(hypotheses: Searchable) -> OwnClass:
 class _Realized(Mapping[Labels, Any]):
     """Witnesses that are worked out when they are asked for."""
 
-    def __init__(self, hypotheses: HypothesisSet, points: Floats, labellings: Mapping[Labels, Any]) -> None:
-        self._hypotheses, self._points, self._labellings = hypotheses, points, labellings
+    def __init__(self, hypotheses: HypothesisSet, points: Floats, labelings: Mapping[Labels, Any]) -> None:
+        self._hypotheses, self._points, self._labelings = hypotheses, points, labelings
 
     def __getitem__(self, labels: Labels) -> Any:
-        if labels not in self._labellings:
+        if labels not in self._labelings:
             raise KeyError(labels)
         return self._hypotheses.realize(self._points, labels).hypothesis
 
     def __iter__(self) -> Iterator[Labels]:
-        return iter(self._labellings)
+        return iter(self._labelings)
 
     def __len__(self) -> int:
-        return len(self._labellings)
+        return len(self._labelings)
 
 
 class _Anywhere:

@@ -143,9 +143,7 @@ class Classifier(OwnClass):
         for labels in product((1, -1), repeat=len(rows)):
             # Most classifiers refuse a single class, so one point far away stands for the other.
             data = (rows, labels) if len(set(labels)) > 1 else (np.vstack([rows, far]), (*labels, -labels[0]))
-            with warnings.catch_warnings(
-                action="ignore"
-            ):  # A fit that has not converged is a hypothesis too.
+            with warnings.catch_warnings(action="ignore"):  # A fit that has not converged counts too.
                 fitted = copy.deepcopy(self.estimator).fit(data[0], np.array(data[1]))
             yield _labels(fitted.predict(rows), points), fitted
 

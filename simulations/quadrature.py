@@ -45,9 +45,8 @@ def grid(target: Target) -> Grid:
 def gauss(panels: int, order: int = 16) -> tuple[Floats, Floats]:
     """Nodes and weights on [0, 1]."""
     nodes, weights = np.polynomial.legendre.leggauss(order)
-    return (np.arange(panels)[:, None] + (nodes + 1) / 2).ravel() / panels, np.tile(
-        weights / 2 / panels, panels
-    )
+    places = np.arange(panels)[:, None] + (nodes + 1) / 2
+    return places.ravel() / panels, np.tile(weights / 2 / panels, panels)
 
 
 def _product(nodes: Floats, weights: Floats, dim: int) -> tuple[Floats, Floats]:

@@ -36,23 +36,37 @@ def active_learning(*, n: Number, pool: Number = 1000, **options: Unpack[Options
     (0.05, 0.001)
     """
     size = arguments.whole(pool, "pool", most=MAX_POOL)
-    experiment = partial(_trials, arguments.whole(n, "n", least=0, most=size), size)
-    return ActiveLearning(**run_trials(experiment, cost=200 + 10 * size, **options))
+    labels = arguments.whole(n, "n", least=0, most=size)
+    experiment = partial(_trials, labels, size)
+    return ActiveLearning(**run_trials(experiment, cost=500 + 10 * labels, **options))
 
 
 def _trials(n: int, pool: int, rng: np.random.Generator, trials: int) -> dict[str, Floats]:
-    threshold, inputs = rng.random((trials, 1)), rng.random((trials, pool + 2))
-    inputs[:, :2] = 0, 1  # The ends, whose labels are known, bound the gap.
-    shown = inputs[:, : n + 2]
-    below, above = np.where(shown <= threshold, shown, 0), np.where(shown > threshold, shown, 1)
-    passive = (below.max(axis=1) + above.min(axis=1)) / 2
-    inputs.sort()
-    trial, threshold = np.arange(trials), threshold[:, 0]
-    left, right, questions = np.zeros(trials, int), np.full(trials, pool + 1), np.zeros(trials)
+    threshold = rng.random(trials)
+    active, questions = _bisect(n, pool, threshold, rng)
+    shown = rng.random((n, trials))
+    is_positive = shown > threshold
+    low = (shown * ~is_positive).max(axis=0, initial=0)
+    high = np.maximum(shown, ~is_positive).min(axis=0, initial=1)
+    return {
+        "active": abs(active - threshold),
+        "passive": abs((low + high) / 2 - threshold),
+        "questions": questions,
+    }
+
+
+def _bisect(n: int, pool: int, threshold: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """The active learner's threshold, and the questions that it asked.
+
+    An input is placed only when it is asked about: of m uniform ones, the r-th is Beta(r, m + 1 - r).
+    """
+    low, width = np.zeros(len(threshold)), np.ones(len(threshold))
+    in_doubt, questions = np.full(len(threshold), float(pool)), np.zeros(len(threshold))
     for _ in range(min(n, pool.bit_length())):
-        questions += right - left > 1
-        middle = (left + right) // 2
-        is_positive = inputs[trial, middle] > threshold
-        left, right = np.where(is_positive, left, middle), np.where(is_positive, middle, right)
-    active = (inputs[trial, left] + inputs[trial, right]) / 2
-    return {"active": abs(active - threshold), "passive": abs(passive - threshold), "questions": questions}
+        asks, above = in_doubt > 0, np.floor(in_doubt / 2)
+        below = in_doubt - asks - above
+        step = asks * width * rng.beta(below + 1, above + 1)
+        is_negative = low + step <= threshold
+        low, width = low + is_negative * step, step + is_negative * (width - 2 * step)
+        in_doubt, questions = below + is_negative * (above - below), questions + asks
+    return low + width / 2, questions

@@ -80,10 +80,9 @@ def bias_variance(learner: Any, target: Target, *, n: Number, **options: Unpack[
     doubt = _doubt_of_bias(fits, nodes, target.classifies) if e_out.reliable else math.inf
     about_mean = _with_stderr(variance, e_out.stderr + doubt, e_out)
     if not e_out.reliable:  # The same samples again, for each fit's own distance from the mean.
-        centred = nodes._replace(means=fits.value, variances=0 * fits.value)
-        about_mean = run_trials(partial(_trials, learner, target, size, centred), cost=cost, **options)[
-            "e_out"
-        ]
+        centered = nodes._replace(means=fits.value, variances=0 * fits.value)
+        again = run_trials(partial(_trials, learner, target, size, centered), cost=cost, **options)
+        about_mean = again["e_out"]
     return BiasVariance(
         e_out=e_out,
         bias=_with_stderr(bias, doubt, e_out),

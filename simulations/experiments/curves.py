@@ -54,11 +54,9 @@ def learning_curve(
     >>> learning_curve(learners.LeastSquares(), noisy_line, n=[4, 20], seed=0).means("e_in").round(1)
     array([0.5, 0.9])
     """
-    sizes, options["seed"] = (
-        map(read_target(target).read_n, arguments.short_list(n, "n")),
-        read_seed(options.get("seed")),
-    )
-    curve = Curve({size: learning_runs(learner, target, n=size, **options) for size in list(sizes)})
+    sizes = list(map(read_target(target).read_n, arguments.short_list(n, "n")))
+    options["seed"] = read_seed(options.get("seed"))
+    curve = Curve({size: learning_runs(learner, target, n=size, **options) for size in sizes})
     curve.parameter = "n"
     return curve
 

@@ -152,13 +152,24 @@ class _Independent(_Finite):
 class _Overlapping(_Finite):
     def __init__(self, hypotheses: FiniteHypotheses, n: Number) -> None:
         self.n, self.e_out = arguments.whole(n, "n", most=MAX_FLIPS), hypotheses.e_out
-        total = sum(hypotheses.weights)
-        self.chances = [weight / total for weight in hypotheses.weights]
-        self.table = hypotheses.errors.T.astype(float)  # Sums of whole numbers stay exact.
-        self.cost = 10 * sum(self.table.shape)
+        self.weights, total = hypotheses.weights, sum(hypotheses.weights)
+        self.chances = [weight / total for weight in self.weights]
+        self.table = hypotheses.errors.astype(float)  # Sums of whole numbers stay exact.
+        self.draws_singly = self.n <= 10 * len(self.weights) and total <= 2**16
+        """Few examples are drawn faster one by one than the inputs' counts are."""
+        self.cost = 10 * sum(self.table.shape) + 10 * self.n * self.draws_singly
 
     def errors(self, rng: np.random.Generator, trials: int) -> NDArray[np.int64]:
-        return np.asarray(rng.multinomial(self.n, self.chances, trials) @ self.table, np.int64)
+        return np.asarray(self.table @ self._counts(rng, trials).T, np.int64).T
+
+    def _counts(self, rng: np.random.Generator, trials: int) -> NDArray[np.int64]:
+        """How often each trial draws each input."""
+        if not self.draws_singly:
+            return rng.multinomial(self.n, self.chances, trials)
+        tickets = np.repeat(np.arange(len(self.weights)) * trials, self.weights)
+        drawn = tickets.take(rng.integers(len(tickets), size=(self.n, trials), dtype=np.uint16))
+        drawn += np.arange(trials)
+        return np.bincount(drawn.ravel(), minlength=trials * len(self.weights)).reshape(-1, trials).T
 
 
 class _OnTheLine(_Sampler):

@@ -126,11 +126,11 @@ def default_trials(learner: Any) -> int:
     return 10_000 if is_batched(learner) else 1000
 
 
-def squared_distances(fits: Fits, nodes: Grid, centre: Floats) -> Floats:
+def squared_distances(fits: Fits, nodes: Grid, center: Floats) -> Floats:
     """For each fit, its mean squared distance from these values at the nodes."""
     if (design := fits.design(nodes.inputs)) is None or fits.weights is None:
-        return np.square(fits.outputs(nodes.inputs[None], "squared") - centre) @ nodes.weights
-    root: Any = np.linalg.qr(np.column_stack([design, centre]) * np.sqrt(nodes.weights)[:, None], "r")
+        return np.square(fits.outputs(nodes.inputs[None], "squared") - center) @ nodes.weights
+    root: Any = np.linalg.qr(np.column_stack([design, center]) * np.sqrt(nodes.weights)[:, None], "r")
     residuals = root[:, :-1] @ fits.weights.T - root[:, -1:]
     return np.asarray(np.einsum("ij,ij->j", residuals, residuals))
 

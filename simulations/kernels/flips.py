@@ -39,7 +39,7 @@ def flip(rng: np.random.Generator, trials: int, coins: int, flips: int, mu: Frac
             heads = _count_heads(_biased_words(rng, size, mu, digits), total, flips)
         else:
             heads = rng.binomial(flips, float(mu), total)
-        _summarise(heads, coins, picks, outcomes, start)
+        _summarize(heads, coins, picks, outcomes, start)
     return outcomes
 
 
@@ -110,7 +110,7 @@ def _count_heads(words: Words, coins: int, flips: int) -> NDArray[np.int16]:
 
 
 @kernel
-def _summarise(
+def _summarize(
     heads: NDArray[np.signedinteger],
     coins: int,
     picks: NDArray[np.int64],

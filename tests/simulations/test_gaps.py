@@ -89,10 +89,11 @@ def test_the_quantile_of_the_gap(level):
     ],
     ids=str,
 )
-def test_finite_sets(hypotheses, agrees):
-    exact = bad_data_probability(hypotheses, n=20, eps=0.2)
-    agrees(bad_data(hypotheses, n=20, eps=0.2, seed=0), exact)
-    gaps = largest_gap(hypotheses, n=20, seed=0, keep=True).values
+@pytest.mark.parametrize("n", [20, 50])
+def test_finite_sets(hypotheses, n, agrees):
+    exact = bad_data_probability(hypotheses, n=n, eps=0.2)
+    agrees(bad_data(hypotheses, n=n, eps=0.2, seed=0), exact)
+    gaps = largest_gap(hypotheses, n=n, seed=0, keep=True).values
     agrees(Proportion.of(gaps > 0.21), exact)
 
 

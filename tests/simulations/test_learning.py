@@ -240,6 +240,24 @@ def test_active_and_passive_learning_of_a_ray(near):
     assert found.questions.value == 4
 
 
+@pytest.mark.parametrize(("n", "pool"), [(2, 10), (4, 10), (0, 3)])
+def test_active_learning_against_a_pool_that_is_drawn_whole(n, pool, level):
+    def whole_pool(rng, trials):
+        errors, asked = np.empty(trials), np.zeros(trials)
+        for trial, (threshold, *inputs) in enumerate(rng.random((trials, 1 + pool)).tolist()):
+            known = [0, *sorted(inputs), 1]
+            while len(known) > 2 and asked[trial] < n:
+                middle, asked[trial] = (len(known) - 1) // 2, asked[trial] + 1
+                known = known[: middle + 1] if known[middle] > threshold else known[middle:]
+            errors[trial] = abs((known[0] + known[-1]) / 2 - threshold)
+        return {"active": errors, "questions": asked}
+
+    found = simulations.active_learning(n=n, pool=pool, seed=0)
+    for name, slow in simulations.run_trials(whole_pool, trials=30_000, seed=1).items():
+        (low, high), (least, most) = (one.interval(level()) for one in (getattr(found, name), slow))
+        assert max(low, least) <= min(high, most)
+
+
 def test_mini_targets():
     chances = {1: 0.2, 2: 0.7, 3: 0.1}
     assert [tuple(map(float, mini_target(chances, e))) for e in ("zero-one", "squared", "absolute")] == [
