@@ -12,7 +12,7 @@ import theory
 from simulations import learners
 from simulations.estimates import Estimate
 from simulations.fits import COUNTS, vc_dimension
-from simulations.learners.base import with_bias
+from simulations.learners.base import winners, with_bias
 from simulations.measures import Measure
 from simulations.runner import Options, run_trials
 from simulations.validation import Sample
@@ -27,8 +27,8 @@ def _mean_error(model: Any, X: Floats, y: NDArray[Any]) -> float:
 def measures(model: Any, train: Sample, test: Sample | None) -> dict[str, float]:
     """E_in, the test error as ``e_out``, and the work done. For pocket, also its last weights' error."""
     found = {"e_in": _mean_error(model, *train)} | ({"e_out": _mean_error(model, *test)} if test else {})
-    if test and hasattr(model, "last_weights_") and len(model.classes_) == 2:
-        predicted = model.classes_[(with_bias(test[0]) @ model.last_weights_ > 0).astype(int)]
+    if test and isinstance(model, learners.Pocket):
+        predicted = winners(with_bias(test[0]) @ model.last_weights_, model.classes_)
         found["e_out_of_last_weights"] = float(np.mean(predicted != test[1]))
     counts = {name: getattr(model, field, None) for name, field in COUNTS.items()}
     return found | {name: int(count) for name, count in counts.items() if count is not None}

@@ -1,10 +1,10 @@
 """Choosing among models by validation: a holdout set, k folds, or leaving out one example at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import product
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
 
 from simulations.fits import read_learner
-from simulations.learners.least_squares import SquaredErrorLearner
 from simulations.learners.reading import input_errors
 from simulations.measures import Measure
 from simulations.runner import read_seed
@@ -21,7 +20,7 @@ from theory import arguments
 from theory.errors import InputError
 from theory.formatting import quote, text_table
 from theory.mini_targets import Costs
-from theory.numbers import Number
+from theory.numbers import Number, exact
 
 
 class Candidate(NamedTuple):
@@ -104,9 +103,13 @@ def select(
     1       0.175   0.74263  best
     leave-one-out; a tie goes to the largest penalty
     """
-    several = isinstance(learner, list | tuple)
-    if several:
-        grid = {"learner": list(map(read_learner, arguments.short_list(learner, "the learners"))), **grid}
+    ties = arguments.one_of(ties, "ties", ("largest-penalty", "first"))
+    if isinstance(learner, list | tuple):
+        listed = arguments.short_list(learner, "the learners")
+        classifies = is_classifier(read_learner(listed[0]))
+        if any(is_classifier(read_learner(one)) != classifies for one in listed):
+            raise InputError("the learners must be all classifiers or all regressors, to share one error")
+        grid = {"learner": listed, **grid}
     combinations = arguments.short_list(
         product(*(arguments.short_list(values, name) for name, values in grid.items())), "the grid"
     )
@@ -123,10 +126,10 @@ def select(
     if labels and tested and set(labels).isdisjoint(tested[1].tolist()):
         raise InputError(f"no label of the test set is among the classes {quote(labels, 60)}")
     job = Validation(learner, examples, tested, parts, Measure.read(error, costs, labels), labels, seed)
-    is_path = isinstance(learner, SquaredErrorLearner) and list(grid) == ["penalty"]
-    errors, refit = job.along_path(choices) if is_path and job.suits_a_path else job.one_by_one(choices)
+    is_path = list(grid) == ["penalty"] and job.suits_a_path
+    errors, refit = job.along_path(choices) if is_path else job.one_by_one(choices)
     table = [Candidate(choice, *row) for choice, row in zip(choices, errors, strict=True)]
-    best = _best(table, arguments.one_of(ties, "ties", ("largest-penalty", "first")))
+    best = _best(table, ties)
     method += f"; a tie goes to the {ties.replace('-', ' ')}"
     return Selection(table, table[best], method, partial(job.scored, refit, best))
 
@@ -144,16 +147,17 @@ def _best(table: list[Candidate], ties: str) -> int:
         raise InputError("no validation error is finite, so none is the best")
     least = min(errors)
     tied = [place for place, row in enumerate(table) if row.e_val <= least * (1 + 1e-12)]
+    return tied[0] if ties == "first" else max(tied, key=lambda place: _penalty(table[place].settings))
 
-    def penalty(place: int) -> float:
-        settings = table[place].settings.items()
-        return sum(
-            float(value)
-            for name, value in settings
-            if name.split("__")[-1] in ("penalty", "alpha") and isinstance(value, Real)
-        )
 
-    return tied[0] if ties == "first" else max(tied, key=penalty)
+def _penalty(settings: dict[str, Any]) -> float:
+    """The sum of those in the grid and in a listed learner, under our name or scikit-learn's."""
+    own, total = settings["learner"].get_params() if "learner" in settings else {}, 0.0
+    for name, value in (own | settings).items():
+        if name.split("__")[-1] in ("penalty", "alpha"):
+            with suppress(InputError):  # It is no number, as in penalty="l2".
+                total += float(exact(value, name))
+    return total
 
 
 def _name(value: Any) -> str:

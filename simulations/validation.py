@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_X_y
 
-from simulations.fits import outputs_of, seeded
+from simulations.fits import is_batched, outputs_of, seeded
+from simulations.learners.least_squares import SquaredErrorLearner
 from simulations.learners.penalty_path import PenaltyPath
-from simulations.learners.reading import input_errors, is_plain
+from simulations.learners.reading import input_errors, is_plain, refuse_gaps
 from simulations.measures import Measure
 from theory import arguments, progress
 from theory.errors import InputError
@@ -25,11 +26,17 @@ Sample: TypeAlias = tuple[Any, NDArray[Any]]
 LEAST_SORTED = 10
 """Fewer examples may stand in order by chance."""
 
+MAX_PATH_FOLDS = 100
+"""A path of penalties joins each fold to all the others, which is work in the square of their number."""
+
 Errors: TypeAlias = Sequence[tuple[float, float, float | None]]
+"""E_in, E_val and the test error of each choice."""
 
 
 @dataclass(frozen=True)
 class Validation:
+    """Either way of validating gives the errors, and a function that fits a choice to all the examples."""
+
     learner: Any
     examples: Sample
     test: Sample | None
@@ -41,7 +48,13 @@ class Validation:
 
     @property
     def suits_a_path(self) -> bool:
-        return self.measure.name != "cross-entropy" and (self.parts is None or 1 < len(self.parts) <= 100)
+        """Can :meth:`along_path` do the work? A user's subclass may fit or predict in a way of its own."""
+        return (
+            isinstance(self.learner, SquaredErrorLearner)
+            and is_batched(self.learner)
+            and self.measure.name != "cross-entropy"
+            and (self.parts is None or 1 < len(self.parts) <= MAX_PATH_FOLDS)
+        )
 
     def scored(self, refit: Callable[[int], Any], place: int) -> tuple[Any, float, float | None]:
         """One of the choices, fitted to all the examples, with its E_in and its test error."""
@@ -104,6 +117,7 @@ def read_sample(X: ArrayLike, y: ArrayLike, classifies: bool) -> Sample:
     """What the inputs may hold is for the learner to say. A data frame keeps its names and types."""
     if is_plain(None, X, y):
         return X, np.asarray(y)
+    refuse_gaps(y)
     with input_errors(), np.errstate(over="ignore", invalid="ignore"):
         inputs, outputs = check_X_y(X, y, dtype=None, ensure_all_finite=False, y_numeric=not classifies)
     return X if hasattr(X, "columns") else inputs, outputs

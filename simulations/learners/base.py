@@ -14,10 +14,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from simulations.learners.reading import has_gaps, input_errors, is_plain, refuse_extremes
+from simulations.learners.reading import input_errors, is_plain, moderate, refuse_gaps
 from theory import arguments
 from theory.arrays import Floats
-from theory.errors import InputError, TooLargeError
+from theory.errors import TooLargeError
 
 Codes: TypeAlias = NDArray[np.intp]
 """Labels as places in ``classes_``."""
@@ -47,6 +47,7 @@ def afresh(fit: _Fit) -> _Fit:
 
 class Learner(BaseEstimator):  # type: ignore[misc]
     n_features_in_: int
+    _largest_input = arguments.MAX_REAL
 
     def _forget(self) -> None:
         for name in [name for name in vars(self) if name.endswith("_")]:
@@ -57,18 +58,19 @@ class Learner(BaseEstimator):  # type: ignore[misc]
             arguments.flag(getattr(self, name, False), name)
 
     def _validate(self, *data: Any, **checks: Any) -> Any:
-        known = None if checks.get("reset", True) else self.n_features_in_
-        if is_plain(known, *data) and not hasattr(self, "feature_names_in_"):
-            self.n_features_in_, read = data[0].shape[1], data if len(data) > 1 else data[0]
+        """X, or X and y, as scikit-learn reads them. ``reset=False`` expects the columns seen before."""
+        width = None if checks.get("reset", True) else self.n_features_in_
+        if is_plain(width, *data) and not hasattr(self, "feature_names_in_"):
+            self.n_features_in_ = data[0].shape[1]
+            read = data if len(data) > 1 else data[0]
         else:
             with input_errors(), np.errstate(over="ignore", invalid="ignore"):
                 read = validate_data(self, *data, dtype=np.float64, ensure_all_finite=False, **checks)
-        refuse_extremes(np.asarray(read[0] if len(data) > 1 else read))
+        moderate(np.asarray(read[0] if len(data) > 1 else read), "X", self._largest_input)
         return read
 
     def _read_examples(self, X: ArrayLike, y: ArrayLike, **checks: Any) -> tuple[Floats, NDArray[Any]]:
-        if y is not None and has_gaps(y):
-            raise InputError("y has a label that is None or NaN; rows with no label go in X_unlabeled")
+        refuse_gaps(y, "; rows with no label go in X_unlabeled")
         X, y = self._validate(X, y, **checks)
         return np.asarray(X), np.asarray(y)
 
@@ -126,9 +128,15 @@ class LinearClassifier(Classifier):
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A score of exactly 0 gives the first class."""
-        scores = self.decision_function(X)
-        chosen = scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0) * (len(self.classes_) - 1)
-        return np.asarray(self.classes_[chosen])
+        return winners(self.decision_function(X), self.classes_)
+
+
+def winners(scores: Floats, classes: NDArray[Any]) -> NDArray[Any]:
+    """The classes with the highest scores along axis 1. A lone score is that of the last over the first."""
+    if scores.ndim > 1 and scores.shape[1] > 1:
+        return classes[scores.argmax(axis=1)]
+    is_last = (scores if scores.ndim == 1 else scores[:, 0]) > 0
+    return classes[is_last * (len(classes) - 1)]
 
 
 def refuse_long_trace(numbers: int, cap: str = "max_steps") -> None:

@@ -76,4 +76,4 @@ def _read_batch(X: NDArray[Any], y: NDArray[Any], classifies: bool) -> tuple[Flo
     inputs, outputs = np.asarray(X, np.float64), np.ascontiguousarray(y, np.float64)
     if classifies and (abs(outputs) != 1).any():
         raise InputError("the labels of many samples must be +1 and -1")
-    return moderate(inputs), moderate(outputs, "the targets")
+    return moderate(inputs, "X"), moderate(outputs, "y")

@@ -25,7 +25,7 @@ class Features:
 
     degree: int
     own: Callable[[Floats], ArrayLike] | None = None
-    centre: Floats | None = None
+    center: Floats | None = None
     """If given, the monomials are those of the distance from here."""
 
     def __call__(self, X: Floats) -> Floats:
@@ -33,7 +33,7 @@ class Features:
         inputs = self.before_powers(X)
         if self.degree == 1:
             return inputs
-        axes = (inputs if self.centre is None else inputs - self.centre).transpose(-1, *range(X.ndim - 1))
+        axes = (inputs if self.center is None else inputs - self.center).transpose(-1, *range(X.ndim - 1))
         monomials = _monomials(len(axes), self.degree)
         if len(monomials) * math.prod(X.shape[:-1]) > MAX_NUMBERS:
             raise TooLargeError(
@@ -61,26 +61,26 @@ class Features:
             raise InputError("features must give a list of columns, or a row for each input, all finite")
         return table.reshape(*X.shape[:-1], -1)
 
-    def centred_on(self, X: Floats) -> "Features":
+    def centered_on(self, X: Floats) -> "Features":
         """The same polynomials. Far from 0, powers of x are too alike for floats to tell apart."""
         if self.degree < 2:
             return self
         inputs = self.before_powers(X)
         inputs = inputs.reshape(-1, inputs.shape[-1])
         low, high = inputs.min(axis=0), inputs.max(axis=0)
-        centre = np.where((low > 0) | (high < 0), low / 2 + high / 2, 0)
-        is_determined = X.shape[-2] > len(_monomials(len(centre), self.degree))
-        return Features(self.degree, self.own, centre) if centre.any() and is_determined else self
+        center = np.where((low > 0) | (high < 0), low / 2 + high / 2, 0)
+        is_determined = X.shape[-2] > len(_monomials(len(center), self.degree))
+        return Features(self.degree, self.own, center) if center.any() and is_determined else self
 
     def about_zero(self, weights: Floats) -> Floats:
         """Rows of weights, the bias first, for the monomials of x itself. By the binomial theorem."""
-        if self.centre is None:
+        if self.center is None:
             return weights
-        monomials, change = [(), *_monomials(len(self.centre), self.degree)], np.ones((1, 1))
-        for axis, centre in enumerate(self.centre):
+        monomials, change = [(), *_monomials(len(self.center), self.degree)], np.ones((1, 1))
+        for axis, center in enumerate(self.center):
             powers = np.array([monomial.count(axis) for monomial in monomials])
             lost = np.maximum(powers[:, None] - powers, 0)
-            change = change * comb(powers[:, None], powers) * (-centre) ** lost
+            change = change * comb(powers[:, None], powers) * (-center) ** lost
         return weights @ change
 
 

@@ -43,12 +43,10 @@ class Frame:
         """Each column that varies, in units of its range. With ``rotate``, only the span of the rows."""
         low, high = X.min(axis=0), X.max(axis=0)
         size = np.maximum(-low, high)
-        if size.max() > 1e300:
-            raise InputError(f"inputs must be at most 1e300 in size, not {size.max():.3g}")
         columns = np.flatnonzero(high - low > 4 * ROUNDING * size)
         units = (high - low)[columns]
         _refuse_strays(X[:: len(X) // 1000 + 1, columns], units)
-        frame = cls(low, columns, units, ROUNDING * size[columns] / units)
+        frame = cls(low, columns, units, ROUNDING * (size[columns] / units))
         return frame._rotated(frame.enter(X)) if rotate and len(columns) else frame
 
     def _rotated(self, Z: Floats) -> "Frame":

@@ -22,7 +22,7 @@ from simulations.learners.normals import (
     posteriors,
     require_room,
 )
-from simulations.learners.reading import read_sample_weight
+from simulations.learners.reading import read_sample_weight, without_weightless
 from theory import arguments
 from theory.arrays import Floats
 from theory.errors import InputError
@@ -55,11 +55,9 @@ class GaussianModel(Classifier):
         if len(codes) > dim or not is_full:
             with np.errstate(over="ignore", invalid="ignore"):
                 moments = Moments.of(X, classes, kind)
-                tested = (
-                    [moments, Moments.of(X, [Members.by_share(weights)], kind)]
-                    if n > len(codes)
-                    else [moments]
-                )
+                tested = [moments]
+                if n > len(codes):
+                    tested.append(Moments.of(X, [Members.by_share(weights)], kind))
                 noise = np.maximum(ROUNDING * np.abs(moments.means).max(axis=0), LEAST_SPREAD)
                 if kind == "unit" or all(each.regular(noise).all() for each in tested):
                     self._frame = Frame.plain(dim)
@@ -67,10 +65,8 @@ class GaussianModel(Classifier):
                     return moments
         self._frame = frame = Frame.spanning(X, rotate=is_full)
         Z = frame.enter(X)
-        moments, total = (
-            Moments.of(Z, classes, kind),
-            Moments.of(Z, [Members.by_share(weights)], "diagonal").covariances.sum(),
-        )
+        moments = Moments.of(Z, classes, kind)
+        total = Moments.of(Z, [Members.by_share(weights)], "diagonal").covariances.sum()
         self._floors = choose_floors(moments, frame.noise, total / len(frame.columns) if total else 1)
         return moments
 
@@ -185,10 +181,10 @@ class GaussianClassifier(GaussianModel):
         inputs, codes = self._read_classes(X, y)
         weights = np.ones(len(inputs))
         if (given := read_sample_weight(sample_weight, len(inputs))) is not None:
-            counted = given > 0
-            weights = given / min(1, given[counted].mean())  # Those that count are worth one each, at least.
-            present, codes = np.unique(codes[counted], return_inverse=True)
-            self.classes_, inputs, weights = self.classes_[present], inputs[counted], weights[counted]
+            given, inputs, codes = without_weightless(given, inputs, codes)
+            weights = given / min(1, given.mean())  # On average, an example is worth one at least.
+            present, codes = np.unique(codes, return_inverse=True)
+            self.classes_ = self.classes_[present]
         priors = self._read_priors(self.priors, "priors")
         moments = self._estimate(inputs, codes, weights)
         model = Normals.likeliest(moments, self._floors)

@@ -11,7 +11,7 @@ from sklearn.base import RegressorMixin
 from simulations.learners.base import LinearClassifier, afresh
 from simulations.learners.binary import Batch, BatchLearner, signs_of
 from simulations.learners.features import MAX_FEATURES, Features
-from simulations.learners.reading import read_sample_weight
+from simulations.learners.reading import read_sample_weight, without_weightless
 from simulations.learners.ridge import Ridge
 from theory import arguments
 from theory.arrays import Floats
@@ -43,9 +43,8 @@ class SquaredErrorLearner(BatchLearner, ABC):
     @afresh
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         penalty = arguments.real(self.penalty, "penalty", least=0)
-        design, targets = self.read_problem(X, y, is_penalized=penalty > 0)
-        problem = Ridge.of(design, targets, self.bias, read_sample_weight(sample_weight, len(design)))
-        return self.adopt(problem.weights(np.array([penalty]))[0])
+        design, targets, costs = self.read_problem(X, y, sample_weight, may_center=penalty == 0)
+        return self.adopt(Ridge.of(design, targets, self.bias, costs).weights(np.array([penalty]))[0])
 
     def _fit_many(self, X: Floats, y: Floats, rng: np.random.Generator) -> Batch | None:
         """None where the inputs are so far from the origin that each problem needs its own care."""
@@ -61,7 +60,7 @@ class SquaredErrorLearner(BatchLearner, ABC):
         if (n + width) * width <= MAX_BATCHED_NUMBERS:
             columns = np.ascontiguousarray(design.transpose(2, 0, 1))
             weights = solve(columns, y, penalties, self.bias != "absent").T
-        for sample in np.flatnonzero(np.isnan(weights[:, int(self.bias == "absent") * (width > 1)])):
+        for sample in np.flatnonzero(np.isnan(weights[:, -1])):  # Too large, or with dependent columns.
             weights[sample] = Ridge.of(design[sample], y[sample, :, None], self.bias).weights(penalties[-1:])
         return Batch(weights, features=features)
 
@@ -69,12 +68,17 @@ class SquaredErrorLearner(BatchLearner, ABC):
     def bias(self) -> str:
         return "absent" if not self.fit_intercept else "penalized" if self.penalize_bias else "free"
 
-    def read_problem(self, X: ArrayLike, y: ArrayLike, is_penalized: bool) -> tuple[Floats, Floats]:
-        """The first half of a fit: the features and the targets, a row of each for each example."""
+    def read_problem(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, may_center: bool = False
+    ) -> tuple[Floats, Floats, Floats | None]:
+        """The first half of a fit: the features, the targets and the weight of each example that counts."""
+        self._check_flags()
         inputs, targets = self._read_targets(X, y)
+        if (costs := read_sample_weight(sample_weight, len(inputs))) is not None:
+            costs, inputs, targets = without_weightless(costs, inputs, targets)
         features = self._plain_features()
-        self.features_ = features if is_penalized or not self.fit_intercept else features.centred_on(inputs)
-        return self.features_(inputs), targets
+        self.features_ = features.centered_on(inputs) if may_center and self.fit_intercept else features
+        return self.features_(inputs), targets, costs
 
     def adopt(self, weights: Floats) -> Self:
         """The second half: a row of weights for each target."""

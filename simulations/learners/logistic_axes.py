@@ -12,9 +12,9 @@ from theory.errors import InputError
 
 
 class Axes(NamedTuple):
-    """The new inputs are ``[1, x - centre] @ basis``."""
+    """The new inputs are ``[1, x - center] @ basis``."""
 
-    centre: Floats
+    center: Floats
     basis: Floats
     least_spread: float
     """In any direction, kept or not, as a share of the inputs' size."""
@@ -35,9 +35,9 @@ def conditioned(loss: LogisticLoss, sample: Codes | None) -> tuple[LogisticLoss,
         axes = _uncorrelated(inputs, loss.ridge)
     if axes is None or axes.least_spread < 1e-6:
         axes = _uncorrelated(loss.inputs, loss.ridge)
-    plain = (loss.inputs - axes.centre) @ axes.basis[1:] + axes.basis[0]
+    plain = (loss.inputs - axes.center) @ axes.basis[1:] + axes.basis[0]
     back = axes.basis.copy()
-    back[0] -= axes.centre @ axes.basis[1:]
+    back[0] -= axes.center @ axes.basis[1:]
     ridge = (loss.ridge[:, None] * back)[loss.ridge > 0]
     return replace(loss, lead=plain[:, 0].copy(), inputs=plain[:, 1:], ridge=ridge), back
 
@@ -67,23 +67,23 @@ def _uncorrelated(inputs: Floats, ridge: Floats) -> Axes:
     n, dim = inputs.shape
     if dim > n and ridge.any():  # A penalty keeps the weights in the span of the inputs.
         span = np.linalg.qr(inputs.T)[0]
-        centre, basis, least = _uncorrelated(inputs @ span, ridge[: n + 1])
-        return Axes(span @ centre, np.vstack([basis[0], span @ basis[1:]]), least)
-    centre, spread = _middles(inputs[:: 1 + n // 2000])
-    design = with_bias(inputs - centre)
+        center, basis, least = _uncorrelated(inputs @ span, ridge[: n + 1])
+        return Axes(span @ center, np.vstack([basis[0], span @ basis[1:]]), least)
+    center, spread = _middles(inputs[:: 1 + n // 2000])
+    design = with_bias(inputs - center)
     design /= np.maximum(np.abs(design[:, 1:] / spread).max(axis=1, keepdims=True), 1)
-    units = np.max([np.abs(design).max(axis=0), np.abs(np.append(0, centre)) / 1000, ridge], axis=0)
+    units = np.max([np.abs(design).max(axis=0), np.abs(np.append(0, center)) / 1000, ridge], axis=0)
     units[units == 0] = 1
     rows = design / (units * np.sqrt(n))
     if ridge.any():
         penalty = np.diag(ridge)
-        penalty[0, 1:] = -ridge[0] * centre
+        penalty[0, 1:] = -ridge[0] * center
         rows = np.vstack([rows, penalty / units])
     if not np.isfinite(rows).all():
         raise InputError("the inputs are too large: their differences overflow")
     _, spreads, directions = np.linalg.svd(np.linalg.qr(rows, "r") if n > dim else rows, full_matrices=False)
     kept = spreads > 1e-11
-    return Axes(centre, directions[kept].T / spreads[kept] / units[:, None], spreads[-1])
+    return Axes(center, directions[kept].T / spreads[kept] / units[:, None], spreads[-1])
 
 
 def _middles(inputs: Floats) -> tuple[Floats, Floats]:
@@ -94,6 +94,6 @@ def _middles(inputs: Floats) -> tuple[Floats, Floats]:
     values = np.sort(inputs, axis=0)
     values[1:][values[1:] == values[:-1]] = np.inf
     distinct, columns = np.isfinite(values).sum(axis=0), np.arange(values.shape[1])
-    centre = np.sort(values, axis=0)[(distinct - 1) // 2, columns]
-    spread = np.sort(np.abs(values - centre), axis=0)[distinct // 2, columns]
-    return centre, np.where(spread > 0, spread, np.inf)
+    center = np.sort(values, axis=0)[(distinct - 1) // 2, columns]
+    spread = np.sort(np.abs(values - center), axis=0)[distinct // 2, columns]
+    return center, np.where(spread > 0, spread, np.inf)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone, is_classifier
 
+from simulations.learners.base import winners
 from simulations.learners.least_squares import SquaredErrorLearner
 from simulations.learners.ridge import Ridge
 from theory import arguments
@@ -29,15 +30,22 @@ class PenaltyPath:
     ) -> None:
         self._learner, self._folds = clone(learner), folds
         self._penalties = np.array([arguments.real(penalty, "penalty", least=0) for penalty in penalties])
-        self._design, self._targets = self._learner.read_problem(X, y, is_penalized=True)
+        self._design, self._targets, _ = self._learner.read_problem(X, y)
         parts = folds or [slice(None)]
         *self._without, self._problem = Ridge.without_each(self._design, self._targets, learner.bias, parts)
         self._weights = self._problem.weights(self._penalties)
 
     @property
     def needs_own_fits(self) -> bool:
-        """An unpenalised polynomial is fitted about the middle of its own inputs."""
-        return self._learner.degree != 1 and not self._penalties.all()
+        """An unpenalised polynomial is fitted about the middle of its own inputs, and a classifier
+        never predicts a class that it has not seen. With a free bias, nor does the path."""
+        if self._learner.degree != 1 and not self._penalties.all():
+            return True
+        if not is_classifier(self._learner) or self._learner.bias == "free":
+            return False
+        members = np.hstack([self._targets > 0, self._targets < 0])
+        held_out = np.max([members[fold].sum(axis=0) for fold in self._folds], axis=0) if self._folds else 1
+        return bool((members.sum(axis=0) == held_out).any())
 
     def predictions(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """Of the examples: by the fit to all, and by the fit to the others."""
@@ -67,12 +75,7 @@ class PenaltyPath:
         return model.adopt(self._weights[place])
 
     def _decide(self, scores: Floats) -> NDArray[Any]:
-        if not is_classifier(self._learner):
-            return scores[:, 0]
-        classes = self._learner.classes_
-        return np.asarray(
-            classes[scores.argmax(axis=1) if len(classes) > 2 else (scores[:, 0] > 0) * (len(classes) - 1)]
-        )
+        return winners(scores, self._learner.classes_) if is_classifier(self._learner) else scores[:, 0]
 
 
 def _scores(weights: Floats, design: Floats) -> Floats:

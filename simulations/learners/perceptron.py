@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -9,13 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.class_weight import compute_sample_weight
 
 import theory
-from simulations.learners.base import afresh, refuse_long_trace, with_bias
+from simulations.learners.base import afresh, refuse_long_trace, winners, with_bias
 from simulations.learners.binary import Batch, BinaryClassifier, signs_of
-from simulations.learners.reading import generator, input_errors, moderate, read_sample_weight
+from simulations.learners.reading import MODERATE, generator, input_errors, read_sample_weight
 from theory import arguments
 from theory.arrays import Floats
 from theory.errors import InputError
-from theory.formatting import quote
+from theory.formatting import counted, quote
 
 if TYPE_CHECKING:
     from simulations.kernels.perceptron import Runs
@@ -47,55 +48,53 @@ class MistakeBound(NamedTuple):
     margin: float
 
 
+@dataclass(eq=False, repr=False)
 class _Updating(BinaryClassifier):
     """On a mistake (x, y), add y (1, x) to the weights."""
 
-    order: str
-    max_updates: int
-    zero: str
-    learning_rate: float
-    initial_weights: ArrayLike | None
-    keep_trace: bool
-    random_state: Any
+    order: str = "cyclic"
+    _: KW_ONLY
+    max_updates: int = 100_000
+    zero: str = "mistake"
+    learning_rate: float = 1.0
+    initial_weights: ArrayLike | None = None
+    keep_trace: bool = False
+    random_state: Any = None
+
     _keeps_pocket = False
+    _largest_input = MODERATE  # A score that overflowed would pass for correct.
 
     def _fit_many(self, X: Floats, y: Floats, rng: np.random.Generator) -> Batch | None:
         """The examples are independent draws, so their own order is a random cycle."""
-        runs = self._run(X, y, rng)
+        runs = self._run(X, y, self._start(X.shape[2] + 1), rng)
         tallies = {"updates": runs.updates, "converged": runs.last_row < 0}
         return Batch(runs.pocket if self._keeps_pocket else runs.weights, tallies)
 
     def _fit(self, X: Floats, signs: Floats, costs: Floats | None = None, online: bool = False) -> Self:
-        rng = generator(self.random_state)
-        places, visited = np.arange(len(X)), slice(None) if online else self._arrange(X, signs, costs, rng)
-        X, signs, costs, width = (
-            X[visited],
-            signs[visited],
-            None if costs is None else costs[visited],
-            X.shape[1] + 1,
-        )
-        steps = arguments.whole(self.max_updates, "max_updates", least=0) + 1 if self.keep_trace else 0
-        steps = len(X) + 1 if online and steps else steps
-        refuse_long_trace(steps * width, "max_updates")
+        rng, width = generator(self.random_state), X.shape[1] + 1
+        visited = slice(None) if online else self._arrange(X, signs, costs, rng)
+        places, X, signs = np.arange(len(X))[visited], X[visited], signs[visited]
+        costs = None if costs is None else costs[visited]
+        traced = 1 + (len(X) if online else self._cap) if self.keep_trace else 0
+        refuse_long_trace(traced * width, "max_updates")
         resumed = online and hasattr(self, "n_updates_")
-        start, log = self.weights_ if resumed else self._start(width), np.zeros((steps, 2))
-        runs = self._run(X[None], signs[None], rng, costs, log, start, online)
+        start, log = self.weights_ if resumed else self._start(width), np.zeros((traced, 2))
+        runs = self._run(X[None], signs[None], start, rng, costs, log, online)
+
         updates, self.last_weights_ = int(runs.updates[0]), runs.weights[0]
         self._set_weights((runs.pocket if self._keeps_pocket else runs.weights)[0])
         self.n_updates_: int = updates + (self.n_updates_ if resumed else 0)
         self.converged_ = not updates if online else bool(runs.last_row[0] < 0)
-        self.stop_reason_ = (
-            "No mistake is left."
-            if self.converged_
-            else "It has seen each example once."
-            if online
-            else f"It stopped at its cap of {updates:,} updates, with mistakes left."
-        )
+        if self.converged_:
+            self.stop_reason_ = "No mistake is left."
+        elif online:
+            self.stop_reason_ = "It has seen each example once."
+        else:
+            self.stop_reason_ = f"It stopped at its cap of {counted(updates, 'update')}, with mistakes left."
         if self.keep_trace:
-            rows = log[:updates, 1].astype(np.intp)
+            errors, rows = log[: updates + 1, 0], log[:updates, 1].astype(np.intp)
             weights = np.vstack([start, self._rate * signs[rows, None] * with_bias(X[rows])]).cumsum(axis=0)
-            total = len(X) if costs is None else costs.sum()
-            self.trace_ = Trace(weights, log[: updates + 1, 0] / total, places[visited][rows])
+            self.trace_ = Trace(weights, errors / (len(X) if costs is None else costs.sum()), places[rows])
         return self
 
     def _arrange(self, X: Floats, signs: Floats, costs: Floats | None, rng: np.random.Generator) -> Any:
@@ -111,14 +110,12 @@ class _Updating(BinaryClassifier):
         return slice(None) if costs is None else rows
 
     def _start(self, width: int) -> Floats:
-        given: Any = self.initial_weights
-        if given is None:
-            return np.zeros(width)
-        if np.array(given, object).shape != (width,):
-            raise InputError(
-                f"initial_weights must be {width} finite numbers (bias first), not {quote(given)}"
-            )
-        return np.array([arguments.real(weight, "initial_weights", -1e100, 1e100) for weight in given])
+        given = self.initial_weights
+        return np.zeros(width) if given is None else _read_weights(given, "initial_weights", width)
+
+    @property
+    def _cap(self) -> int:
+        return arguments.whole(self.max_updates, "max_updates", least=0, most=MAX_UPDATES)
 
     @property
     def _rate(self) -> float:
@@ -128,26 +125,23 @@ class _Updating(BinaryClassifier):
         self,
         X: Floats,
         y: Floats,
+        start: Floats,
         rng: np.random.Generator,
         costs: Floats | None = None,
         log: Floats | None = None,
-        start: Floats | None = None,
         online: bool = False,
     ) -> "Runs":
         from simulations.kernels import perceptron
 
-        orders = dict(
-            zip(ORDERS, [*[perceptron.CYCLIC] * 2, perceptron.FIRST, perceptron.RANDOM], strict=True)
-        )
-        order = orders[arguments.one_of(self.order, "order", orders)]
-        cap = arguments.whole(self.max_updates, "max_updates", least=0, most=MAX_UPDATES)
+        order, cap = arguments.one_of(self.order, "order", ORDERS), self._cap
+        choices = {"first-mistake": perceptron.FIRST, "random-mistake": perceptron.RANDOM}
         rules = perceptron.Rules(
-            *((perceptron.ONLINE, MAX_UPDATES) if online else (order, cap)),
-            self._rate,
-            arguments.one_of(self.zero, "zero", ("mistake", "negative")) == "mistake",
-            self._keeps_pocket,
+            order=perceptron.ONLINE if online else choices.get(order, perceptron.CYCLIC),
+            max_updates=MAX_UPDATES if online else cap,
+            learning_rate=self._rate,
+            zero_is_mistake=arguments.one_of(self.zero, "zero", ("mistake", "negative")) == "mistake",
+            keeps_pocket=self._keeps_pocket,
         )
-        start = self._start(X.shape[2] + 1) if start is None else start
         costs, log = np.empty(0) if costs is None else costs, np.empty((0, 2)) if log is None else log
         return perceptron.run(X, y, start, costs, rules, rng, log)
 
@@ -164,23 +158,9 @@ class Perceptron(_Updating):
     (True, ..., array([...]))
     """
 
-    def __init__(
-        self,
-        order: str = "cyclic",
-        *,
-        max_updates: int = 100_000,
-        zero: str = "mistake",
-        learning_rate: float = 1.0,
-        initial_weights: ArrayLike | None = None,
-        keep_trace: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self.order, self.max_updates, self.zero, self.learning_rate = order, max_updates, zero, learning_rate
-        self.initial_weights, self.keep_trace, self.random_state = initial_weights, keep_trace, random_state
-
     @afresh
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        return self._fit(*self._read_moderate(X, y))
+        return self._fit(*self._read_signs(X, y))
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Learn online: see each example once, in order. ``n_updates_`` counts all mistakes so far.
@@ -207,7 +187,7 @@ class Perceptron(_Updating):
         if not np.isin(labels, self.classes_).all():
             raise InputError(f"the labels must be among the classes {self.classes_.tolist()}")
         signs = signs_of(np.searchsorted(self.classes_, labels), self.classes_)
-        return self._fit(moderate(inputs), signs, online=True)
+        return self._fit(inputs, signs, online=True)
 
     def mistake_bound(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> MistakeBound:
         """R^2 / rho^2 for these separating ``weights``, or else for those of the widest margin.
@@ -217,14 +197,13 @@ class Perceptron(_Updating):
         >>> round(Perceptron().mistake_bound([[1], [2]], [-1, 1]).updates)
         65
         """
-        inputs, signs = Perceptron()._read_moderate(X, y)
+        inputs, signs = Perceptron()._read_signs(X, y)
         signed = with_bias(inputs).T * signs
         if self._start(len(signed)).any():
             raise InputError("R^2 / rho^2 bounds the updates only from zero weights")
         radius = float(np.linalg.norm(signed, axis=0).max())
-        given = weights is not None
         normal = (
-            Perceptron(initial_weights=weights)._start(len(signed)) if given else _widest(signed / radius)
+            _widest(signed / radius) if weights is None else _read_weights(weights, "weights", len(signed))
         )
         margin = float((normal @ signed).min() / (np.linalg.norm(normal) or 1))
         return MistakeBound((radius / margin) ** 2 if margin > 0 else math.inf, radius, margin)
@@ -238,11 +217,8 @@ class Perceptron(_Updating):
         inputs, signs = Perceptron()._read_signs(X, y)
         return theory.Perceptrons(dim=inputs.shape[1]).realize(inputs, signs)
 
-    def _read_moderate(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        inputs, signs = self._read_signs(X, y)
-        return moderate(inputs), signs
 
-
+@dataclass(eq=False, repr=False)
 class Pocket(_Updating):
     """Run PLA, and keep the weights with the least error so far. ``last_weights_`` are PLA's own.
 
@@ -253,38 +229,32 @@ class Pocket(_Updating):
     1.0
     """
 
-    _keeps_pocket = True
+    order: str = "random-mistake"
+    _: KW_ONLY
+    max_updates: int = 1000
+    class_weight: Mapping[Any, float] | str | None = None
 
-    def __init__(
-        self,
-        order: str = "random-mistake",
-        *,
-        max_updates: int = 1000,
-        class_weight: Mapping[Any, float] | str | None = None,
-        zero: str = "mistake",
-        learning_rate: float = 1.0,
-        initial_weights: ArrayLike | None = None,
-        keep_trace: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self.order, self.max_updates, self.zero, self.learning_rate = order, max_updates, zero, learning_rate
-        self.initial_weights, self.keep_trace, self.random_state = initial_weights, keep_trace, random_state
-        self.class_weight = class_weight
+    _keeps_pocket = True
 
     @afresh
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         inputs, signs = self._read_signs(X, y)
         costs = read_sample_weight(sample_weight, len(signs))
         if self.class_weight is not None:
-            labels = self.classes_[(signs > 0) * (len(self.classes_) - 1)]
             with input_errors():
-                by_class = compute_sample_weight(self.class_weight, labels)
+                by_class = compute_sample_weight(self.class_weight, winners(signs, self.classes_))
             costs = read_sample_weight(by_class if costs is None else by_class * costs, len(signs))
-        return self._fit(moderate(inputs), signs, costs)
+        return self._fit(inputs, signs, costs)
 
     def _fit_many(self, X: Floats, y: Floats, rng: np.random.Generator) -> Batch | None:
         """None with class weights, which differ from sample to sample."""
         return super()._fit_many(X, y, rng) if self.class_weight is None else None
+
+
+def _read_weights(given: Any, name: str, width: int) -> Floats:
+    if np.array(given, object).shape != (width,):
+        raise InputError(f"{name} must be {width} finite numbers (bias first), not {quote(given)}")
+    return np.array([arguments.real(weight, name, -MODERATE, MODERATE) for weight in given])
 
 
 def _widest(signed: Floats) -> Floats:

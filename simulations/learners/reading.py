@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_array
 
 from theory.arguments import MAX_REAL
 from theory.arrays import Floats
 from theory.errors import InputError
 from theory.formatting import quote
+
+MODERATE = 1e100
+"""Products and sums of numbers up to this size do not overflow."""
 
 
 class WrongTypeError(InputError, TypeError):
@@ -36,8 +39,7 @@ def read_points(X: Any, name: str = "X") -> Floats:
     """A matrix of finite numbers, with a row for each point."""
     with input_errors():
         points = check_array(X, dtype=np.float64, ensure_all_finite=False, input_name=name)
-    refuse_extremes(points, name)
-    return np.asarray(points)
+    return moderate(np.asarray(points), name, MAX_REAL)
 
 
 def read_sample_weight(sample_weight: ArrayLike | None, n: int) -> Floats | None:
@@ -48,9 +50,15 @@ def read_sample_weight(sample_weight: ArrayLike | None, n: int) -> Floats | None
         if np.iscomplexobj(np.asarray(sample_weight)):
             raise InputError("sample_weight must be real numbers")
         counts = np.asarray(sample_weight, np.float64)
-    if counts.shape != (n,) or not (counts.min() >= 0 and 0 < counts.max() < 1e100):
+    if counts.shape != (n,) or not (counts.min() >= 0 and 0 < counts.max() < MODERATE):
         raise InputError(f"sample_weight must be {n:,} numbers from 0 to 1e100, and not all zero")
     return counts
+
+
+def without_weightless(weights: Floats, *tables: NDArray[Any]) -> list[NDArray[Any]]:
+    """The weights and the tables, less the rows of weight 0. If there are none, nothing is copied."""
+    rows = slice(None) if weights.all() else weights > 0
+    return [table[rows] for table in (weights, *tables)]
 
 
 def generator(random_state: Any) -> np.random.Generator:
@@ -77,29 +85,20 @@ def is_plain(width: int | None, X: Any, *y: Any) -> bool:
     )
 
 
-def refuse_extremes(points: Floats, name: str = "X") -> None:
-    """One quick pass clears ordinary data, whose squares add up to a finite number."""
-    flat = points.ravel("K")
+def moderate(numbers: Floats, name: str, most: float = MODERATE) -> Floats:
+    """The numbers, if none is larger than ``most``. One quick pass clears ordinary data by their length."""
+    flat = numbers.ravel("K")
     with np.errstate(over="ignore", invalid="ignore"):
-        if np.isfinite(flat @ flat) or (largest := np.abs(flat).max()) <= MAX_REAL:
-            return
+        if math.sqrt(flat @ flat) <= most or (largest := np.abs(flat).max()) <= most:
+            return numbers
     if not np.isfinite(largest):
-        raise InputError(f"Input {name} contains {'NaN' if np.isnan(largest) else 'infinity'}")
-    raise InputError(f"{name} has numbers past {MAX_REAL:g}, which are too large to work with; rescale them")
+        raise InputError(f"{name} must be finite, but contains {'NaN' if np.isnan(largest) else 'infinity'}")
+    limit = f"{most:g}".replace("+", "")
+    raise InputError(f"{name} has numbers past {limit}, which are too large to work with; rescale them")
 
 
-def moderate(X: Floats, name: str = "the inputs") -> Floats:
-    """A score that overflowed would pass for correct."""
-    flat = X.ravel("K")
-    with np.errstate(over="ignore", invalid="ignore"):
-        is_small = flat @ flat < 1e200
-    if not (is_small or -1e100 <= X.min() <= X.max() <= 1e100):
-        raise InputError(f"{name} must be finite, and at most 1e100 in size; scale them")
-    return X
-
-
-def has_gaps(labels: Any) -> bool:
-    """Is a label None or NaN? Among words, NumPy would read NaN as one more word."""
-    if not (isinstance(labels, list | tuple) or getattr(getattr(labels, "dtype", None), "kind", "") == "O"):
-        return False
-    return any(label is None or (isinstance(label, float) and math.isnan(label)) for label in labels)
+def refuse_gaps(labels: Any, advice: str = "") -> None:
+    """No label may be None or NaN. Among words, NumPy would read NaN as one more word."""
+    is_mixed = isinstance(labels, list | tuple) or getattr(getattr(labels, "dtype", None), "kind", "") == "O"
+    if is_mixed and any(one is None or (isinstance(one, float) and math.isnan(one)) for one in labels):
+        raise InputError(f"y has a label that is None or NaN{advice}")

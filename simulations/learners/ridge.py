@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import lapack
 
 from theory.arrays import Floats
 from theory.errors import InputError
@@ -34,13 +34,13 @@ class Ridge:
 
     @classmethod
     def of(cls, features: Floats, targets: Floats, bias: str, costs: Floats | None = None) -> Self:
-        origin, width = np.concatenate([[0], features[0], targets[0]]), features.shape[1] + 1
+        origin, width = _origin(features, targets), features.shape[1] + 1
         return cls(_root(features, targets, origin, costs), origin, width, bias)
 
     @classmethod
     def without_each(cls, features: Floats, targets: Floats, bias: str, folds: list[slice]) -> list[Self]:
         """The problem on all the folds but one, for each of them, and last on them all."""
-        origin, width = np.concatenate([[0], features[0], targets[0]]), features.shape[1] + 1
+        origin, width = _origin(features, targets), features.shape[1] + 1
         roots = [_root(features[fold], targets[fold], origin, None) for fold in folds]
         if len(roots) == 1:
             return [cls(roots[0], origin, width, bias)]
@@ -57,8 +57,7 @@ class Ridge:
             raise InputError("the weights overflow, as the inputs are tiny beside the targets; rescale them")
         if self.bias == "penalized":
             return found
-        means = self.origin + self.root[0] / self.root[0, 0]
-        bias = (means[self.width :] - found @ means[1 : self.width]) * (self.bias == "free")
+        bias = (self._means[self.width :] - found @ self._means[1 : self.width]) * (self.bias == "free")
         return np.concatenate([bias[..., None], found], axis=-1)
 
     def leverages(self, features: Floats, penalties: Floats) -> Floats:
@@ -69,14 +68,17 @@ class Ridge:
         if self.bias == "penalized":
             offset, axes = axes[0], axes[1:]
         elif self.bias == "free":
-            means = self.origin + self.root[0] / self.root[0, 0]
-            offset, base = -means[1 : self.width] @ axes, self.root[0, 0] ** -2
+            offset, base = -self._means[1 : self.width] @ axes, self.root[0, 0] ** -2
         leverages = np.empty((len(penalties), len(features)))
         for rows in _blocks(*features.shape):
             places = features[rows] @ axes
             places += offset
             leverages[:, rows] = kept @ np.square(places, out=places).T + base
         return leverages
+
+    @cached_property
+    def _means(self) -> Floats:
+        return np.asarray(self.origin + self.root[0] / self.root[0, 0])
 
     @cached_property
     def _decomposition(self) -> tuple[Floats, Floats, Floats]:
@@ -114,32 +116,50 @@ def _triangle(matrix: Floats) -> Floats:
     return np.asarray(np.linalg.qr(matrix, "r"))
 
 
+def _origin(features: Floats, targets: Floats) -> Floats:
+    """For each column, the point nearest to 0 in the range of some rows. No stray row can drag it away."""
+    rows = slice(None, None, 1 + len(features) // 32)
+    some = np.hstack([features[rows], targets[rows]])
+    return np.concatenate([[0], np.maximum(some.min(axis=0), np.minimum(some.max(axis=0), 0))])
+
+
 def _root(features: Floats, targets: Floats, origin: Floats, costs: Floats | None) -> Floats:
     """From the Gram matrix where that is well conditioned, which is quicker, and else by QR."""
     width = features.shape[1] + 1
-
-    def blocks() -> Iterator[Floats]:
-        for rows in _blocks(len(features), len(origin)):
-            block = np.empty((len(targets[rows]), len(origin)), order="F" if width < 16 else "C")
-            block[:, 0] = 1
-            np.subtract(features[rows], origin[1:width], out=block[:, 1:width])
-            np.subtract(targets[rows], origin[width:], out=block[:, width:])
-            yield block if costs is None else block * np.sqrt(costs[rows, None])
-
     if len(features) > width:
-        with suppress(np.linalg.LinAlgError, FloatingPointError), np.errstate(all="raise"):
-            gram = sum((block.T @ block for block in blocks()), np.zeros((len(origin),) * 2))
-            lower = np.linalg.cholesky(gram[:width, :width])
-            if lapack.dtrcon(lower.T / np.sqrt(gram.diagonal()[:width]))[0] * width > 1e-2:
-                sides = solve_triangular(lower, gram[:width, width:], lower=True, check_finite=False)
-                return np.hstack([lower.T, sides])
+        with suppress(FloatingPointError), np.errstate(all="raise"):
+            gram = np.zeros((width, len(origin)))  # Only its upper triangle is read.
+            for ones, middle, right in _shifted(features, targets, origin, costs):
+                gram[0] += np.concatenate([[ones @ ones], ones @ middle, ones @ right])
+                gram[1:, 1:width] += middle.T @ middle
+                gram[1:, width:] += middle.T @ right
+            upper, failed = lapack.dpotrf(gram[:, :width])
+            is_sound = not failed and np.isfinite(gram).all()
+            if is_sound and lapack.dtrcon(upper / np.sqrt(gram.diagonal()))[0] * width > 1e-2:
+                return np.hstack([upper, lapack.dtrtrs(upper, gram[:, width:], trans=1)[0]])
     root: Floats = np.empty((0, len(origin)))
     with np.errstate(over="ignore", invalid="ignore"):
-        for block in blocks():
-            root = _triangle(np.vstack([root, block]))
+        for block in _shifted(features, targets, origin, costs):
+            root = _triangle(np.vstack([root, np.column_stack(block)]))
     if not np.isfinite(root).all():
         raise InputError("the features or the targets are too large for floats; scale them")
     return root[:width]
+
+
+def _shifted(
+    features: Floats, targets: Floats, origin: Floats, costs: Floats | None
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """Blocks of ones, features and targets, less the origin and times the roots of the costs."""
+    shift, level = origin[1 : features.shape[1] + 1], origin[features.shape[1] + 1 :]
+    order: Any = "F" if len(shift) < 16 else "K"  # Short rows subtract slowly.
+    for rows in _blocks(len(features), len(origin)):
+        middle = np.subtract(features[rows], shift, order=order) if shift.any() else features[rows]
+        right = targets[rows] - level
+        if costs is None:
+            yield np.ones(len(right)), middle, right
+        else:
+            roots = np.sqrt(costs[rows, None])
+            yield roots[:, 0], middle * roots, right * roots
 
 
 def _blocks(rows: int, columns: int) -> Iterator[slice]:

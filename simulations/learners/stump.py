@@ -7,9 +7,12 @@ from numpy.typing import ArrayLike
 
 from simulations.learners.base import afresh
 from simulations.learners.binary import Batch, BinaryClassifier
-from simulations.learners.reading import generator, read_sample_weight
+from simulations.learners.reading import generator, read_sample_weight, without_weightless
 from theory import arguments
 from theory.arrays import Floats
+
+MAX_SORTED_AT_ONCE = 10**6
+"""Of more numbers than this, each column is first tried alone, while it is in the cache."""
 
 
 class DecisionStump(BinaryClassifier):
@@ -30,15 +33,15 @@ class DecisionStump(BinaryClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         inputs, votes = self._read_signs(X, y)
         if (costs := read_sample_weight(sample_weight, len(votes))) is not None:
-            inputs, votes = inputs[costs > 0], (votes * costs)[costs > 0]
-        [weights] = self._fit_many(inputs[None], votes[None], generator(self.random_state)).weights
+            _, inputs, votes = without_weightless(costs, inputs, votes * costs)
+        columns, weights = _contenders(inputs, votes), np.zeros(inputs.shape[1] + 1)
+        best = self._fit_many(inputs[None, :, columns], votes[None], generator(self.random_state))
+        weights[0], weights[1:][columns] = best.weights[0, 0], best.weights[0, 1:]
         self._set_weights(weights)
         self.feature_ = int(abs(weights[1:]).argmax())
-        slope = weights[1 + self.feature_]
-        self.sign_, self.threshold_ = (
-            int(slope or weights[0]),
-            float(-weights[0] * slope if slope else -np.inf),
-        )
+        bias, slope = weights[0], weights[1 + self.feature_]
+        self.sign_ = int(slope or bias)
+        self.threshold_ = float(-bias * slope if slope else -np.inf)
         return self
 
     def _fit_many(self, X: Floats, y: Floats, rng: np.random.Generator) -> Batch:
@@ -56,3 +59,17 @@ class DecisionStump(BinaryClassifier):
         weights[:, 0] = np.where(is_constant, sign, -sign * threshold)
         weights[np.arange(len(X)), feature + 1] = np.where(is_constant, 0, sign)
         return Batch(weights)
+
+
+def _contenders(X: Floats, votes: Floats) -> Any:
+    """An index of the columns that may hold a best rule. It keeps all that the kernel could call tied."""
+    from simulations.kernels.stumps import best_cuts
+
+    if X.size <= MAX_SORTED_AT_ONCE or X.shape[1] == 1:
+        return slice(None)
+    edges, total = np.empty(X.shape[1]), votes.sum()
+    for feature in range(X.shape[1]):
+        column = X[:, feature].copy()[None, None]
+        _, _, (low, _) = best_cuts(column, column.argsort(), votes[None], np.zeros(1))
+        edges[feature] = abs(2 * (votes @ (column[0, 0] > low)) - total)
+    return np.flatnonzero(edges >= edges.max() - 1e-9 * np.abs(votes).sum())

@@ -54,6 +54,26 @@ def test_the_shortcut_for_penalties_is_refitting(folds, settings, kind, y, n):
     assert (quick.e_in, quick.e_test) == pytest.approx((slow.e_in, slow.e_test))
 
 
+class Clipped(LeastSquares):
+    def predict(self, X):
+        return super().predict(X).clip(0)
+
+
+@pytest.mark.parametrize("folds", [4, "loo"])
+@pytest.mark.parametrize(
+    ("learner", "inputs", "y"),
+    [
+        (Clipped(), X, Y),
+        (LeastSquares(), np.r_[[[1e17, 5, 5]], X[1:]], Y),
+        (LeastSquaresClassifier(fit_intercept=False), X - 5, np.arange(23) == 3),
+    ],
+    ids=["a subclass", "a stray first row", "a class that a fold lacks"],
+)
+def test_the_shortcut_is_refitting_in_odd_cases(learner, inputs, y, folds):
+    quick, slow = (select(one, inputs, y, penalty=[0], folds=folds).best for one in (learner, [learner]))
+    assert quick.e_val == pytest.approx(slow.e_val)
+
+
 def test_a_holdout_is_the_last_examples_and_the_winner_sees_them_all():
     found = select(LeastSquares(), X, Y, degree=[0, 1], holdout=8)
     assert found.table[0].e_val == pytest.approx(np.mean((Y[15:] - Y[:15].mean()) ** 2))
@@ -64,6 +84,8 @@ def test_a_holdout_is_the_last_examples_and_the_winner_sees_them_all():
 def test_ties_and_shuffling_are_shown():
     y, learner = X[:, 0] > 0, LeastSquaresClassifier()
     assert select(learner, X, y, penalty=[1, 5, 2]).best.settings == {"penalty": 5}
+    assert select(learner, X, y, penalty=["1", "5"]).best.settings == {"penalty": "5"}
+    assert select([learner, LeastSquaresClassifier(5)], X, y).model.penalty == 5
     first = select(learner, X, y, penalty=[1, 5, 2], ties="first", shuffle=True, seed=4)
     assert first.best.settings == {"penalty": 1}
     assert first.method == "5 consecutive folds, shuffled with seed 4; a tie goes to the first"
@@ -116,6 +138,19 @@ def test_bad_input_is_named(settings, cause):
         select(LeastSquares(), X, Y, **settings)
 
 
+@pytest.mark.parametrize(
+    ("learner", "y", "cause"),
+    [
+        (LeastSquaresClassifier(), ["a"] * 22 + [np.nan], "NaN"),
+        (LeastSquares(penalize_bias="no"), Y, "True or False"),
+        ([LeastSquaresClassifier(), LeastSquares()], Y > 0, "all classifiers or all regressors"),
+    ],
+)
+def test_bad_learners_and_labels_are_named(learner, y, cause):
+    with pytest.raises(InputError, match=cause):
+        select(learner, X, y, penalty=[1])
+
+
 def test_sorted_examples_are_shuffled_unless_that_is_declined():
     flowers, learner = load_iris(return_X_y=True), GaussianClassifier()
     found = select(learner, *flowers, folds=3)
@@ -126,8 +161,8 @@ def test_sorted_examples_are_shuffled_unless_that_is_declined():
 
 
 def test_a_data_frame_keeps_its_columns_and_the_result_pickles():
-    frame = pd.DataFrame({"size": X[:, 0], "colour": np.where(Y > 0, "red", "blue")})
-    pipeline = make_pipeline(make_column_transformer((OneHotEncoder(), ["colour"])), DecisionStump())
+    frame = pd.DataFrame({"size": X[:, 0], "color": np.where(Y > 0, "red", "blue")})
+    pipeline = make_pipeline(make_column_transformer((OneHotEncoder(), ["color"])), DecisionStump())
     found = pickle.loads(pickle.dumps(select(pipeline, frame, Y > 0)))
     assert found.best.e_val == found.e_in == 0
 

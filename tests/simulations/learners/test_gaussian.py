@@ -199,3 +199,9 @@ def test_water_against_normal_pokemon(course_data):
     assert model.classes_.tolist() == ["Normal", "Water"]
     assert_allclose(model.priors_ * 140, [61, 79])
     assert_allclose(model.means_, [[55.6, 59.8], [75.0, 71.3]], atol=0.05)
+
+
+@pytest.mark.parametrize("covariance", ["shared", "separate", "diagonal"])
+def test_inputs_so_small_that_their_rounding_underflows(covariance):
+    X, y = np.array([[0], [1], [3], [10], [11], [13]]) * 1e-315, [0, 0, 0, 1, 1, 1]
+    assert GaussianClassifier(covariance).fit(X, y).predict(X).tolist() == y

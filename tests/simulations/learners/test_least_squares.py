@@ -50,6 +50,13 @@ def test_high_powers_far_from_zero(x, degree, penalty):
     assert model.weights_ == pytest.approx(weights, rel=1e-7)
 
 
+@pytest.mark.parametrize(("stray", "degree"), [(1e30, 1), (0, 6)])
+def test_an_example_of_no_weight_changes_nothing(stray, degree):
+    X, y = np.arange(2000, 2010)[:, None], np.sin(np.arange(10))
+    model = LeastSquares(degree=degree).fit(np.r_[[[stray]], X], np.r_[0, y], [0] + [1] * 10)
+    assert model.predict(X) == pytest.approx(LeastSquares(degree=degree).fit(X, y).predict(X))
+
+
 @pytest.mark.parametrize("n", [3, 40])
 def test_of_many_solutions_it_takes_the_pseudo_inverses(n):
     rng = np.random.default_rng(2)

@@ -1,4 +1,5 @@
 import math
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from simulations.kernels import perceptron as kernel
-from simulations.learners import DecisionStump, Perceptron, Pocket
+from simulations.learners import DecisionStump, Perceptron, Pocket, stump
 from tests.estimator_checks import assert_passes_sklearn_checks
 from theory import InputError, Stumps, TooLargeError
 
@@ -136,12 +137,15 @@ def test_weighing_a_class_is_copying_its_examples():
 @given(samples(), st.sampled_from(["midpoint", "lower"]), st.sampled_from(["first", "random"]))
 def test_the_stump_has_the_least_error_of_all(sample, threshold, ties):
     X, y = sample
-    stump = DecisionStump(threshold=threshold, ties=ties, random_state=0).fit(X, y)
-    assert (stump.predict(X) != y).sum() == len(Stumps(dim=X.shape[1]).best_fit(X, y).mistakes)
+    model = DecisionStump(threshold=threshold, ties=ties, random_state=0).fit(X, y)
+    assert (model.predict(X) != y).sum() == len(Stumps(dim=X.shape[1]).best_fit(X, y).mistakes)
+    at_once = model.weights_.tolist()
+    with patch.object(stump, "MAX_SORTED_AT_ONCE", 0):
+        assert model.fit(X, y).weights_.tolist() == at_once
 
 
 @pytest.mark.parametrize("y", [[0, 1], [1, 0]])
-def test_the_stump_parts_neighbouring_floats(y):
+def test_the_stump_parts_neighboring_floats(y):
     X = [[1.0], [np.nextafter(1, 2)]]
     assert DecisionStump().fit(X, y).predict(X).tolist() == y
 
@@ -167,6 +171,11 @@ def test_in_a_pipeline_and_a_grid_search():
 def test_bad_input_is_named(settings, X, cause):
     with pytest.raises(InputError, match=cause):
         Perceptron(**settings).fit(X, [0, 1])
+
+
+def test_the_weights_of_a_mistake_bound_are_refused_under_their_own_name():
+    with pytest.raises(InputError, match=r"^weights must be 2"):
+        Perceptron().mistake_bound([[1], [2]], [-1, 1], [1])
 
 
 def test_a_huge_trace_is_refused():
