@@ -134,9 +134,9 @@ class LinearClassifier(Classifier):
 def winners(scores: Floats, classes: NDArray[Any]) -> NDArray[Any]:
     """The classes with the highest scores along axis 1. A lone score is that of the last over the first."""
     if scores.ndim > 1 and scores.shape[1] > 1:
-        return classes[scores.argmax(axis=1)]
+        return np.asarray(classes[scores.argmax(axis=1)])
     is_last = (scores if scores.ndim == 1 else scores[:, 0]) > 0
-    return classes[is_last * (len(classes) - 1)]
+    return np.asarray(classes[is_last * (len(classes) - 1)])
 
 
 def refuse_long_trace(numbers: int, cap: str = "max_steps") -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lstsq
+from scipy.linalg import lapack, lstsq
 
 from simulations.learners import objectives, step_rules
 from simulations.learners.base import refuse_long_trace
@@ -63,7 +63,7 @@ class _Place(NamedTuple):
     @classmethod
     def on(cls, objective: Objective, point: Floats) -> "_Place":
         gradient = objective.gradient(point)
-        return cls(point, objective.value(point), gradient, math.hypot(*gradient.tolist()))
+        return cls(point, objective.value(point), gradient, step_rules.length(gradient))
 
     @property
     def is_finite(self) -> bool:
@@ -126,13 +126,9 @@ def descend(
         learning_rate = 1 if method == "newton" else 0.1
     if tol is None:
         tol = 1e-8 if goal is None else 0
-    rule = _rule(
-        method,
-        objective,
-        arguments.positive_real(learning_rate, "learning_rate"),
-        order,
-        generator(random_state),
-    )
+    rate = arguments.positive_real(learning_rate, "learning_rate")
+    order = arguments.one_of(order, "order", step_rules.ORDERS)
+    rule = _rule(method, objective, rate, order, random_state)
     limits = _Limits(
         arguments.whole(max_steps, "max_steps", least=0),
         arguments.real(tol, "tol", least=0),
@@ -149,17 +145,18 @@ def _refuse_beside(kind: str, **options: Any) -> None:
             raise InputError(f"{kind} takes no {name}=")
 
 
-def _rule(method: str, objective: Objective, rate: float, order: str, rng: np.random.Generator) -> Rule:
-    order = arguments.one_of(order, "order", step_rules.ORDERS)
+def _rule(method: str, objective: Objective, rate: float, order: str, random_state: Any) -> Rule:
+    if method == "stochastic":
+        epochs = step_rules.epochs(len(objective.terms), order, generator(random_state))
+        rows = chain.from_iterable(block[0] for block in epochs)
+        return lambda w, g, t: downhill(w, rate, objective.gradient(w, next(rows)))
     if method == "newton" and objective.terms[0].hessian is None:
         raise InputError("Newton's method needs hessian=, or a SymPy expression")
     lengths = np.zeros(objective.shape).ravel()
-    rows = chain.from_iterable(block[0] for block in step_rules.epochs(len(objective.terms), order, rng))
     rules: dict[str, Rule] = {
         "fixed": lambda w, g, t: downhill(w, rate, g),
         "decaying": lambda w, g, t: downhill(w, step_rules.decayed(rate, t), g),
         "adagrad": lambda w, g, t: downhill(w, rate, step_rules.adagrad(g, lengths)),
-        "stochastic": lambda w, g, t: downhill(w, rate, objective.gradient(w, next(rows))),
         "coordinate": lambda w, g, t: _round_of_coordinates(objective, w, rate),
         "newton": lambda w, g, t: downhill(w, rate, _over_hessian(g, objective.hessian(w))),
     }
@@ -174,14 +171,19 @@ def _round_of_coordinates(objective: Objective, point: Floats, rate: float) -> F
 
 
 def _over_hessian(gradient: Floats, hessian: Floats) -> Floats:
-    """Directions without curvature get no step. Each variable is judged in its own units."""
+    """Directions without curvature get no step. Each variable is judged in its own units.
+
+    Elimination is far quicker than least squares, and serves unless the Hessian is nearly singular.
+    """
     units = np.sqrt(np.abs(hessian.diagonal()))
     units[units == 0] = 1
     scaled = hessian / units / units[:, None]
     if not np.isfinite(scaled).all():
         return gradient * np.nan
-    step = lstsq(scaled, gradient / units, cond=1e-14, check_finite=False, lapack_driver="gelsy")
-    return np.asarray(step[0] / units)
+    factors, _, step, is_singular = lapack.dgesv(scaled, gradient / units)
+    if is_singular or not lapack.dgecon(factors, np.abs(scaled).sum(axis=0).max())[0] > 1e-10:
+        step = lstsq(scaled, gradient / units, cond=1e-14, check_finite=False, lapack_driver="gelsy")[0]
+    return np.asarray(step / units)
 
 
 class _Limits(NamedTuple):
@@ -189,11 +191,12 @@ class _Limits(NamedTuple):
     tol: float
     goal: float
     steps_a_look: int
+    """Between two looks at the value and the gradient: an epoch, or one."""
 
     def status(self, first: _Place, last: _Place | None, here: _Place, steps: int) -> Status | None:
         if here.value <= self.goal:
             return "goal"
-        if here.slope <= self.tol * min(first.slope, 1):
+        if step_rules.is_level(here.slope, first.slope, self.tol):
             return "converged"
         if last and self.steps_a_look == 1 and here.is_beside(last):
             return "converged" if here.slope <= self.tol * max(first.slope, 1) else "stalled"

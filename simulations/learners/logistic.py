@@ -1,7 +1,8 @@
 """Logistic regression: P(y | x) is a sigmoid of a linear score, or a softmax of several."""
 
+from collections import deque
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,12 +10,11 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
 from simulations.learners import logistic_newton, step_rules
-from simulations.learners.base import LinearClassifier, afresh
+from simulations.learners.base import LinearClassifier, afresh, refuse_long_trace
 from simulations.learners.binary import signs_of
-from simulations.learners.descent import descend
 from simulations.learners.logistic_loss import Fit, LogisticLoss, contrasts
-from simulations.learners.reading import generator, read_sample_weight
-from theory import arguments
+from simulations.learners.reading import generator, read_sample_weight, without_weightless
+from theory import arguments, progress
 from theory.arrays import Floats
 from theory.errors import InputError
 from theory.formatting import counted
@@ -127,8 +127,8 @@ class LogisticRegression(LinearClassifier):
         inputs, labels = self._read_classes(X, y)
         if (counts := read_sample_weight(sample_weight, len(labels))) is None:
             counts = np.ones(len(labels))
-        if not counts.all():
-            inputs, labels, counts = inputs[counts > 0], labels[counts > 0], counts[counts > 0]
+        else:
+            counts, inputs, labels = without_weightless(counts, inputs, labels)
         if len(self.classes_) == 1:
             labels = (signs_of(labels, self.classes_) > 0).astype(np.intp)
         ridge = np.full(inputs.shape[1] + 1, np.sqrt(penalty / counts.sum()))
@@ -139,30 +139,21 @@ class LogisticRegression(LinearClassifier):
         shares = counts / counts.sum()
         return LogisticLoss(np.ones(len(labels)), inputs, labels, shares, coding, ridge, squared, confined)
 
+    @property
+    def _rate(self) -> float:
+        return arguments.positive_real(self.learning_rate, "learning_rate")
+
     def _cap(self, default: int) -> int:
         return default if self.max_steps is None else arguments.whole(self.max_steps, "max_steps", least=0)
 
     def _by_newton(self, loss: LogisticLoss, tol: float) -> _Run:
         path, end, ending = logistic_newton.minimize(loss, self._cap(2000), tol)
-        reason = _REASONS[ending].format(counted(len(path) - 1, "step"))
+        reason = _reason(ending, len(path) - 1)
         return _Run(_reported(loss) @ np.array(path), end, len(path) - 1, ending, reason)
 
     def _by_gd(self, loss: LogisticLoss, tol: float) -> _Run:
-        @lru_cache(maxsize=1)
-        def at(weights: bytes) -> Fit:
-            return loss.at(np.frombuffer(weights).reshape(loss.shape))
-
-        found = descend(
-            lambda w: at(w.tobytes()).value,
-            np.zeros(loss.shape),
-            gradient=lambda w: at(w.tobytes()).gradient,
-            learning_rate=arguments.positive_real(self.learning_rate, "learning_rate"),
-            max_steps=self._cap(2000),
-            tol=tol,
-            keep_trace=self.keep_trace,
-        )
-        path = _reported(loss) @ (found.point[None] if found.path is None else found.path)
-        return _Run(path, at(found.point.tobytes()), found.n_steps, found.status, found.stop_reason)
+        path, steps, ending = _batch_descent(loss, self._rate, tol, self._cap(2000), self.keep_trace)
+        return _Run(_reported(loss) @ path, loss.at(path[-1]), steps, ending, _reason(ending, steps))
 
     def _by_sgd(self, loss: LogisticLoss, tol: float) -> _Run:
         from simulations.learners.logistic_steps import stochastic_descent
@@ -172,18 +163,15 @@ class LogisticRegression(LinearClassifier):
             loss,
             step_rules.epochs(n, self.order, generator(self.random_state), at_once=1 + 4096 // n),
             np.zeros((len(rows), loss.shape[1])),
-            arguments.positive_real(self.learning_rate, "learning_rate"),
+            self._rate,
             tol,
             self._cap(max(10**6, 10 * n)),
             bool(self.keep_trace),
         )
         self.n_epochs_ = steps // n
         settled = f"Stopped as epoch {self.n_epochs_:,} moved the weights less than {tol:g}."
-        reason = settled if ending == "converged" else _REASONS[ending].format(counted(steps, "step"))
-        end = loss.at(rows.T @ path[-1])
-        if end.value > loss.at(np.zeros(loss.shape)).value:
-            reason += " The loss is higher than at the start."
-        return _Run(path, end, steps, ending, reason)
+        reason = settled if ending == "converged" else _reason(ending, steps)
+        return _Run(path, loss.at(rows.T @ path[-1]), steps, ending, reason)
 
     def _record(self, loss: LogisticLoss, run: _Run) -> None:
         if not (np.isfinite(run.path[-1]).all() and np.isfinite(run.end.scores).all()):
@@ -193,10 +181,35 @@ class LogisticRegression(LinearClassifier):
         wholly = not loss.is_penalized and loss.separates(run.end)
         self.separated_ = wholly or run.ending == "partly-separated"
         self.stop_reason_ = run.reason
+        if self.loss_ > loss.at_zero + 1e-12:
+            self.stop_reason_ += " The loss is higher than at the start."
         if self.separated_:
             self.stop_reason_ += f" The classes are {'' if wholly else 'partly '}separable, {_NO_MAXIMUM}"
         if self.keep_trace:
             self.trace_ = LogisticTrace(run.path[:, 0] if len(self.coef_) == 1 else run.path, loss)
+
+
+def _batch_descent(
+    loss: LogisticLoss, rate: float, tol: float, max_steps: int, keep_trace: bool
+) -> tuple[Floats, int, str]:
+    """The path (or only its end), the steps taken and the ending. Unlike ``descend``, it needs no values."""
+    path, first_slope = deque([np.zeros(loss.shape)], maxlen=None if keep_trace else 1), 0.0
+    for steps in range(max_steps):
+        progress.report("Fitting", steps / max_steps)
+        slope = step_rules.length(gradient := loss.gradient(path[-1]))
+        first_slope = first_slope or slope
+        if step_rules.is_level(slope, first_slope, tol):
+            return np.array(path), steps, "converged"
+        weights = step_rules.downhill(path[-1], rate, gradient)
+        if not step_rules.length(weights) < step_rules.MAX_WEIGHT:
+            return np.array(path), steps, "diverged"
+        path.append(weights)
+        refuse_long_trace(len(path) * weights.size)
+    return np.array(path), max_steps, "cap"
+
+
+def _reason(ending: str, steps: int) -> str:
+    return _REASONS[ending].format(counted(steps, "step"))
 
 
 def _reported(loss: LogisticLoss) -> Floats:

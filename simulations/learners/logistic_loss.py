@@ -4,6 +4,7 @@ Class k has probability exp(z_k) / sum exp(z_j). Adding one number to every scor
 K classes need only K - 1 rows of weights. A fixed matrix of contrasts turns those into the K scores.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -17,6 +18,9 @@ from theory.arrays import Floats
 
 _BLOCK = 125_000
 """So many inputs stay in the cache from their scores to their gradient."""
+
+_MAX_LOG_ODDS = 700.0
+"""Past this, exp would soon overflow, and ln(1 + e^z) has long been z."""
 
 
 def contrasts(classes: int) -> Floats:
@@ -33,6 +37,36 @@ class Fit(NamedTuple):
     scores: Floats
     """A row for each row of weights, and a column for each example."""
     errors: Floats
+
+
+class _Block(NamedTuple):
+    """Some consecutive examples."""
+
+    rows: slice
+    lead: Floats | None
+    """None if the inputs include it."""
+    inputs: Floats
+    labels: Codes
+    shares: Floats
+    signs: Floats
+    """Of two classes, +1 for the first. Times the score, that gives the log odds against the label."""
+
+    def scores(self, weights: Floats) -> Floats:
+        if self.lead is None:
+            return weights @ self.inputs.T
+        # Long rows stream from memory faster one by one than in a matrix product.
+        by_row = len(weights) == 1 and self.inputs.shape[1] >= 32 and self.inputs.flags.c_contiguous
+        sums = np.vecdot(self.inputs, weights[0, 1:]) if by_row else weights[:, 1:] @ self.inputs.T
+        return np.asarray(weights[:, :1] * self.lead + sums)
+
+    def add_gradient(self, gradient: Floats, slopes: Floats) -> None:
+        """From the slopes of the examples' errors in their scores, which are overwritten."""
+        slopes *= self.shares
+        if self.lead is None:
+            gradient += slopes @ self.inputs
+        else:
+            gradient[:, 0] += slopes @ self.lead
+            gradient[:, 1:] += slopes @ self.inputs
 
 
 @dataclass(frozen=True)
@@ -64,9 +98,26 @@ class LogisticLoss:
     def design(self) -> Floats:
         return np.column_stack([self.lead, self.inputs])
 
+    @property
+    def at_zero(self) -> float:
+        """The value where every class is as likely as the others."""
+        classes = len(self.contrasts)
+        return (1 - 1 / classes) / 2 if self.squared else math.log(classes)
+
     @cached_property
-    def _signs(self) -> Floats:
-        return 1.0 - 2.0 * self.labels
+    def _blocks(self) -> list[_Block]:
+        """A small problem is one block, copied so that each product takes a single call."""
+        size, signs = max(_BLOCK // self.shape[1], 256), 1.0 - 2.0 * self.labels
+        if self.inputs.size <= _BLOCK:
+            return [
+                _Block(slice(None), None, np.asfortranarray(self.design), self.labels, self.shares, signs)
+            ]
+        return [
+            _Block(
+                rows, self.lead[rows], self.inputs[rows], self.labels[rows], self.shares[rows], signs[rows]
+            )
+            for rows in (slice(start, start + size) for start in range(0, len(signs), size))
+        ]
 
     def of_rows(self, rows: Codes) -> "LogisticLoss":
         shares = self.shares[rows] / self.shares[rows].sum()
@@ -75,23 +126,25 @@ class LogisticLoss:
         )
 
     def at(self, weights: Floats) -> Fit:
-        """The gradient is the mean of (p - y) x. Squared error multiplies it by the slope of p."""
-        n, size = len(self.labels), max(_BLOCK // weights.shape[1], 256)
-        scores, errors = np.empty((len(weights), n)), np.empty(n)
-        measure = self._of_sigmoid if len(weights) == 1 else self._of_softmax
-        penalty, gradient = self._penalty(weights)
-        for start in range(0, n, size):
-            rows = slice(start, start + size)
-            lead, inputs = self.lead[rows], self.inputs[rows]
-            # Long rows stream from memory faster one by one than in a matrix product.
-            by_row = len(weights) == 1 and n > size and inputs.shape[1] >= 32 and inputs.flags.c_contiguous
-            sums = np.vecdot(inputs, weights[0, 1:]) if by_row else weights[:, 1:] @ inputs.T
-            np.add(weights[:, :1] * lead, sums, out=scores[:, rows])
-            errors[rows], slopes = measure(scores[:, rows], rows)
-            slopes *= self.shares[rows]
-            gradient[:, 0] += slopes @ lead
-            gradient[:, 1:] += slopes @ inputs
-        return Fit(weights, float(errors @ self.shares + penalty), gradient, scores, errors)
+        scores, errors = np.empty((len(weights), len(self.labels))), np.empty(len(self.labels))
+        gradient = self.gradient(weights, scores, errors)
+        return Fit(weights, float(errors @ self.shares) + self._penalty(weights)[0], gradient, scores, errors)
+
+    def gradient(self, weights: Floats, scores: Floats | None = None, errors: Floats | None = None) -> Floats:
+        """The mean of (p - y) x. Squared error multiplies it by the slope of p.
+
+        The same pass fills in ``scores`` and ``errors``, if they are given.
+        """
+        gradient = self._penalty(weights)[1]
+        slopes_of = self._sigmoid_slopes if len(weights) == 1 else self._softmax_slopes
+        for block in self._blocks:
+            own = block.scores(weights)
+            if scores is not None:
+                scores[:, block.rows] = own
+            block.add_gradient(
+                gradient, slopes_of(own, block, None if errors is None else errors[block.rows])
+            )
+        return gradient
 
     def hessian(self, scores: Floats) -> Floats:
         """Of the cross entropy: the mean of x x' times the covariance of the contrasts under p."""
@@ -138,24 +191,26 @@ class LogisticLoss:
             return False
         return bool(np.count_nonzero(self.margins(fit.scores) > 0) == others * len(self.labels))
 
-    def _of_sigmoid(self, scores: Floats, rows: slice) -> tuple[Floats, Floats]:
-        """Each example's error, and its slope in the score. This is the softmax of two, in fewer passes."""
-        against = scores * self._signs[rows]
-        odds = np.exp(np.copysign(against, -1))
-        wrong = np.maximum(odds, against > 0) / (total := 1 + odds)
-        if self.squared:
-            return wrong[0] ** 2, 2 * wrong * odds / total**2 * self._signs[rows]
-        return (np.log1p(odds) + np.maximum(against, 0))[0], wrong * self._signs[rows]
+    def _sigmoid_slopes(self, scores: Floats, block: _Block, errors: Floats | None) -> Floats:
+        """Of each example's error in its score. This is the softmax of two, in fewer passes."""
+        against = scores[0] * block.signs
+        odds = np.exp(np.minimum(against, _MAX_LOG_ODDS))
+        total = 1 + odds
+        wrong = odds / total
+        if errors is not None:
+            errors[:] = wrong**2 if self.squared else np.maximum(np.log1p(odds), against)
+        slopes: Floats = (2 * wrong**2 / total if self.squared else wrong) * block.signs
+        return slopes[None]
 
-    def _of_softmax(self, scores: Floats, rows: slice) -> tuple[Floats, Floats]:
-        own = self.labels[rows], np.arange(scores.shape[1])
+    def _softmax_slopes(self, scores: Floats, block: _Block, errors: Floats | None) -> Floats:
+        own = block.labels, np.arange(scores.shape[1])
         p, log_p = _softmax(self.contrasts @ scores)
         misses = p.copy()
         misses[own] = 0
         misses[own] = -misses.sum(axis=0)  # p - 1 would lose its digits near p = 1
-        if self.squared:
-            return (misses**2).sum(axis=0) / 2, self.contrasts.T @ (p * (misses - (p * misses).sum(axis=0)))
-        return -log_p[own], self.contrasts.T @ misses
+        if errors is not None:
+            errors[:] = (misses**2).sum(axis=0) / 2 if self.squared else -log_p[own]
+        return self.contrasts.T @ (p * (misses - (p * misses).sum(axis=0)) if self.squared else misses)
 
     def _penalty(self, weights: Floats) -> tuple[float, Floats]:
         """Its value and its gradient."""

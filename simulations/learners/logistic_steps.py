@@ -33,7 +33,7 @@ def stochastic_descent(
         refuse_long_trace(keep_trace * (steps + len(rows)) * weights.size)
         trace = np.empty((keep_trace * len(rows), *weights.shape))
         taken, settled = _take_steps(weights, anchor, trace, *problem, rows, steps)
-        if not np.abs(weights).max() < 1e150:
+        if not np.abs(weights).max() < step_rules.MAX_WEIGHT:
             ending = "diverged"
             break
         path = [*path, trace[:taken]] if keep_trace else [weights[None].copy()]
@@ -81,13 +81,7 @@ def _take_steps(
     for taken, row in enumerate(rows):
         slopes[0] = 0
         for k in range(free):
-            even, odd = weights[k, 0], 0.0  # Two sums keep the processor busier than one.
-            for j in range(0, dim - 1, 2):
-                even, odd = (
-                    even + weights[k, j + 1] * inputs[row, j],
-                    odd + weights[k, j + 2] * inputs[row, j + 1],
-                )
-            slopes[first + k] = even + odd + (weights[k, dim] * inputs[row, dim - 1] if dim % 2 else 0)
+            slopes[first + k] = _score(weights, k, inputs, row)
         _scores_to_slopes(slopes, labels[row], squared)
         for k in range(free):
             slope = slopes[first + k] * emphasis[row]
@@ -103,6 +97,21 @@ def _take_steps(
                 return taken + 1, True
             left = n
     return len(rows), False
+
+
+@inline
+def _score(weights: Floats, k: int, inputs: Floats, row: int) -> float:
+    """Each step waits for the one before, so four sums keep the processor busier than one."""
+    dim = inputs.shape[1]
+    a, b, c, d = weights[k, 0], 0.0, 0.0, 0.0
+    for j in range(0, dim - 3, 4):
+        a += weights[k, j + 1] * inputs[row, j]
+        b += weights[k, j + 2] * inputs[row, j + 1]
+        c += weights[k, j + 3] * inputs[row, j + 2]
+        d += weights[k, j + 4] * inputs[row, j + 3]
+    for j in range(dim - dim % 4, dim):
+        a += weights[k, j + 1] * inputs[row, j]
+    return float(a + (b + (c + d)))
 
 
 @inline

@@ -41,7 +41,7 @@ class Objective(NamedTuple):
         return self._mean(hessians, "hessian", point, point.size**2).reshape(point.size, -1)
 
     def _mean(self, functions: list[Function], name: str, point: Floats, size: int) -> Floats:
-        total: Any = 0.0
+        total: Any = None
         for function in functions:
             try:
                 result = function(point.reshape(self.shape).copy()[()])
@@ -50,7 +50,7 @@ class Objective(NamedTuple):
             numbers = _real_numbers(result, f"what the {name} returns")
             if numbers.size != size:
                 raise InputError(f"the {name} must return {size} number(s) here, not {numbers.size}")
-            total = total + numbers.ravel()
+            total = numbers.flatten() if total is None else total + numbers.ravel()
         return cast(Floats, total / len(functions) if len(functions) > 1 else total)
 
 

@@ -1,5 +1,6 @@
 """The update rules of descent. They take numbers or arrays, so compiled loops can share them."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,9 @@ from simulations.learners.base import Codes
 from theory.arrays import Floats
 
 ORDERS = ("shuffled", "cyclic", "random")
+
+MAX_WEIGHT = 1e150
+"""A learner's weights have diverged at this size, where their squares are still floats."""
 
 
 def downhill(point: Any, rate: Any, gradient: Any) -> Any:
@@ -28,6 +32,16 @@ def adagrad(gradient: Floats, lengths: Floats) -> Floats:
     """
     np.hypot(lengths, gradient, out=lengths)
     return np.divide(gradient, lengths, out=np.zeros_like(gradient), where=lengths > 0)
+
+
+def length(array: Floats) -> float:
+    """Its squares may overflow or underflow, which this length survives."""
+    return math.hypot(*array.ravel().tolist())
+
+
+def is_level(slope: float, first_slope: float, tol: float) -> bool:
+    """Is a gradient of this length at most ``tol``, and has it shrunk by that factor too?"""
+    return slope <= tol * min(first_slope, 1)
 
 
 def epochs(n: int, order: str, rng: np.random.Generator, at_once: int = 1) -> Iterator[Codes]:

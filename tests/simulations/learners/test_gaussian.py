@@ -110,7 +110,7 @@ def test_a_class_far_from_two_others_does_not_blur_them(kind):
 
 
 @pytest.mark.parametrize("kind", FITTED)
-def test_a_class_of_one_example_has_a_neighbourhood(kind):
+def test_a_class_of_one_example_has_a_neighborhood(kind):
     rng = np.random.default_rng(0)
     X = np.r_[rng.normal(size=(50, 2)), [[8, 8]]]
     model = GaussianClassifier(kind).fit(X, ["many"] * 50 + ["one"])

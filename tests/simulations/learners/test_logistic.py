@@ -10,7 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from proofs_check.far_examples import TwoClasses
 from simulations import Estimate, Proportion
-from simulations.learners import LogisticRegression, logistic_newton
+from simulations.learners import LogisticRegression, logistic_loss, logistic_newton
 from tests.estimator_checks import assert_passes_sklearn_checks
 from theory import InputError, TooLargeError
 
@@ -63,7 +63,7 @@ def test_it_agrees_with_scikit_learn(n, classes, penalty):
 @pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("penalize_bias", [False, True])
-def test_it_minimises_what_it_says(loss, classes, penalize_bias):
+def test_it_minimizes_what_it_says(loss, classes, penalize_bias):
     X, y = noisy(60, 2, classes)
     options = {"loss": loss, "penalty": 0.7, "penalize_bias": penalize_bias}
     model = LogisticRegression(**options).fit(X + 2, y)
@@ -110,7 +110,7 @@ def test_features_that_a_sample_misses_are_still_fitted():
 
 
 @pytest.mark.parametrize(("n", "dim", "classes"), [(30, 5000, 2), (300, 60, 20)])
-def test_many_penalised_weights(n, dim, classes):
+def test_many_penalized_weights(n, dim, classes):
     X, y = noisy(n, dim, classes)
     model = LogisticRegression(penalty=0.5).fit(X, y)
     peer = linear_model.LogisticRegression(tol=1e-9, max_iter=1000).fit(X, y)
@@ -173,7 +173,7 @@ def test_one_class(optimizer, label, sign):
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("optimizer", ["gd", "sgd"])
 def test_steps_follow_the_numerical_gradient(optimizer, classes, loss):
-    X, y = noisy(12, 2, classes, seed=1)
+    X, y = noisy(12, 5, classes, seed=1)
     counts = 1.0 + np.arange(12) % 2
     options = {"loss": loss, "penalty": 0.3}
     model = LogisticRegression(optimizer=optimizer, order="cyclic", max_steps=15, keep_trace=True, **options)
@@ -186,6 +186,15 @@ def test_steps_follow_the_numerical_gradient(optimizer, classes, loss):
     losses = [objective(w, X, y, counts=counts, **options) / counts.sum() for w in path]
     assert model.trace_.losses == pytest.approx(losses)
     assert model.weights_.tolist() == model.set_params(keep_trace=False).fit(X, y, counts).weights_.tolist()
+
+
+@pytest.mark.parametrize(("dim", "classes"), [(3, 2), (40, 2), (3, 3)])
+def test_blocks_of_examples_change_nothing(monkeypatch, dim, classes):
+    (X, y), model = noisy(600, dim, classes), LogisticRegression(optimizer="gd", max_steps=3)
+    counts = 1 + np.arange(600) % 3
+    whole = [*model.fit(X, y, counts).weights_.flat, model.loss_]
+    monkeypatch.setattr(logistic_loss, "_BLOCK", 0)
+    assert [*model.fit(X, y, counts).weights_.flat, model.loss_] == pytest.approx(whole)
 
 
 def test_newtons_trace_falls_from_zero_weights():
@@ -233,6 +242,27 @@ def test_a_rate_that_is_too_large_is_reported(optimizer):
     model = LogisticRegression(optimizer=optimizer, learning_rate=1000, penalty=10).fit(*noisy())
     assert not model.converged_
     assert model.stop_reason_.startswith("Diverged")
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_rise_of_the_loss_is_reported(classes, loss):
+    model = LogisticRegression(optimizer="gd", loss=loss, penalty=100, max_steps=1)
+    for rate in 1e-9, 10:
+        model.set_params(learning_rate=rate).fit(*noisy(classes=classes))
+        assert ("higher than at the start" in model.stop_reason_) == (rate == 10)
+
+
+def test_gradient_descent_ends_where_newton_does():
+    model = LogisticRegression(optimizer="gd", learning_rate=2, keep_trace=True).fit(*noisy())
+    assert model.converged_
+    assert len(model.trace_.weights) == model.n_steps_ + 1 < 2000
+    assert model.weights_ == pytest.approx(LogisticRegression().fit(*noisy()).weights_, abs=1e-4)
+
+
+def test_the_loss_of_a_far_example_on_the_wrong_side_is_its_score():
+    model = LogisticRegression(optimizer="gd", learning_rate=1, max_steps=1).fit([[300], [100]], [1, 0])
+    assert model.loss_ == model.decision_function([[100]])[0] / 2 == 2500
 
 
 def test_the_cap_is_reported():
