@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import sympy
 from gmpy2 import iroot
 from mpmath.ctx_iv import MPIntervalContext
-from mpmath.libmp import to_rational
+from mpmath.libmp import round_floor, to_int, to_rational
 
 from proofs_check.prover.statements import Quantity
 
@@ -21,6 +21,12 @@ Point: TypeAlias = Mapping[sympy.Symbol, Fraction | int]
 
 MAX_EXACT_BITS = 10**5
 """A value that would be longer than this is taken as an interval."""
+
+MAX_FRACTION_BITS = 10**7
+"""An interval's end that would be longer than this is never written out as a fraction."""
+
+DOUBTFUL_BITS = 4
+"""mpmath's exp, log and the like round outwards only after an error of their own, in the last bit."""
 
 
 class UndefinedError(ArithmeticError):
@@ -47,11 +53,17 @@ def sign_at(expr: sympy.Expr, point: Point) -> int | None:
 
 
 def approximate(expr: sympy.Expr, point: Point) -> Fraction:
-    """The exact value if it is rational by its form, else a lower limit good to about 20 digits."""
+    """The exact value if it is rational by its form, else a lower limit, worked out to about 20 digits.
+
+    Raises ArithmeticError if the value is undefined or out of reach.
+    """
     value = _PRECISIONS[0].evaluate(expr, point)
     if isinstance(value, Fraction):
         return value
-    return Fraction(*map(int, to_rational(value._mpi_[0])))
+    _, _, exponent, _ = low = value._mpi_[0]
+    if abs(exponent) > MAX_FRACTION_BITS:
+        raise OverflowError("the value is too long for a fraction")
+    return Fraction(*map(int, to_rational(low)))
 
 
 def log_size(expr: sympy.Expr, point: Point) -> tuple[int, float]:
@@ -78,6 +90,7 @@ class _Arithmetic:
     def __init__(self, bits: int) -> None:
         self.context = MPIntervalContext()
         self.context.prec = bits
+        self._doubt = 1 + self.context.mpf([-1, 1]) / 2 ** (bits - DOUBTFUL_BITS)
         self._rules: dict[Any, Any] = {
             sympy.Add: lambda *args: reduce(operator.add, self._alike(args)),
             sympy.Mul: lambda *args: Fraction() if _has_zero(args) else math.prod(self._alike(args)),
@@ -87,8 +100,8 @@ class _Arithmetic:
             sympy.Pow: self._power,
             sympy.exp: self._exp,
             sympy.log: self._log,
-            sympy.sin: lambda x: self.context.sin(self._moderate(x)),
-            sympy.cos: lambda x: self.context.cos(self._moderate(x)),
+            sympy.sin: lambda x: self._enclose(self.context.sin, x),
+            sympy.cos: lambda x: self._enclose(self.context.cos, x),
             sympy.floor: self._floor,
             sympy.ceiling: lambda x: -self._floor(-x),
             sympy.factorial: self._factorial,
@@ -145,27 +158,29 @@ class _Arithmetic:
         return self.interval(base) ** int(exponent)
 
     def _exp(self, x: Any) -> Any:
-        return Fraction(1) if _has_zero([x]) else self.context.exp(self._moderate(x))
+        return Fraction(1) if _has_zero([x]) else self._enclose(self.context.exp, x)
 
     def _log(self, x: Any) -> Any:
         if _sign(x) <= 0:
             raise UndefinedError("the logarithm or a root of a number that is not positive")
-        return Fraction() if isinstance(x, Fraction) and x == 1 else self.context.log(self.interval(x))
+        if isinstance(x, Fraction) and x == 1:
+            return Fraction()
+        return self.context.log(self.interval(x)) * self._doubt
 
     def _floor(self, x: Any) -> Fraction:
         if isinstance(x, Fraction):
             return Fraction(math.floor(x))
-        low, high = (Fraction(*map(int, to_rational(end))) for end in self._moderate(x)._mpi_)
-        if math.floor(low) != math.floor(high):
+        low, high = (int(to_int(end, round_floor)) for end in self._moderate(x)._mpi_)
+        if low != high:
             raise _ImpreciseError
-        return Fraction(math.floor(low))
+        return Fraction(low)
 
     def _factorial(self, x: Any) -> Any:
         if _sign(x + 1) <= 0:
             raise UndefinedError("the factorial of a number that is -1 or less")
         if _is_whole(x) and x <= 5000:
             return Fraction(math.factorial(int(x)))
-        return self.context.gamma(self._moderate(x + 1))
+        return self._enclose(self.context.gamma, x + 1)
 
     def _binomial(self, n: Any, k: Any) -> Any:
         if not (_is_whole(n) and _is_whole(k) and n >= 0):
@@ -176,6 +191,9 @@ class _Arithmetic:
             return Fraction(math.comb(int(n), int(k)))
         ways = math.prod(self._alike((self._factorial(k), self._factorial(n - k))))
         return operator.truediv(*self._alike((self._factorial(n), ways)))
+
+    def _enclose(self, function: Callable[[Any], Any], x: Any) -> Any:
+        return function(self._moderate(x)) * self._doubt
 
     def _moderate(self, x: Any) -> Any:
         """As an interval, unless it is so large that its exponential would take for ever."""

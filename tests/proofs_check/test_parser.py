@@ -43,6 +43,15 @@ def test_decimals_are_exact_and_nothing_cancels():
         sign_at(parse_formula("(n - 5) / (n - 5)", NAMES), POINT)
 
 
+@pytest.mark.parametrize(
+    "remainder",
+    ["exp(eps) - 1 - eps - eps^2/4", "log(1 + eps) - eps + eps^2/2 - eps^3/4", "cos(eps) - 1 + eps^2/2"],
+)
+def test_intervals_hold_the_value_where_it_is_a_hair_from_a_short_binary_fraction(remainder):
+    formula = parse_formula(remainder, NAMES)
+    assert {sign_at(formula, {eps: F(1, 2**bits)}) for bits in range(2, 420, 3)} == {1}
+
+
 def test_conditions():
     found = parse_comparisons("0 < eps ≤ 1/2 AND n >= 30, n != 40 & n = 50", NAMES)
     assert [(str(a), sign, str(b)) for a, sign, b in found] == [
