@@ -177,9 +177,10 @@ def _of_power(base: Signs, exponent: Expr) -> Signs:
 
 
 def _of_polynomial(expr: Expr) -> Signs:
-    """By Sturm's theorem, for a rational polynomial in one variable."""
-    if len(expr.free_symbols) == 1 and expr.is_polynomial():
-        polynomial = sympy.Poly(expr, *expr.free_symbols)
+    """By Sturm's theorem, for a rational polynomial in one non-negative variable."""
+    variable, *others = expr.free_symbols
+    if variable.is_nonnegative and not others and expr.is_polynomial():
+        polynomial = sympy.Poly(expr, variable)
         if polynomial.domain in (sympy.ZZ, sympy.QQ) and polynomial and not polynomial.count_roots(0):
             return frozenset({int(sympy.sign(polynomial.eval(0)))})
     return ANY

@@ -82,6 +82,7 @@ class Induction(Step):
         if not (span.integer and span.high == oo and is_whole(span.low, goal.ranges)):
             raise ProofError(f"{self.variable} does not run over all whole numbers from some least")
         context = replace(context.note(goal, f"by induction on {self.variable}"), hypothesis=None)
+        goal = goal.narrowed(self.variable, open_low=False)  # The first step starts from the base.
         self.base.prove(goal.narrowed(self.variable, high=span.low), context)
         hypothesis = replace(goal, ranges=goal.ranges[place + 1 :])
         following = goal.substituted({self.variable: self.variable + 1})

@@ -148,6 +148,10 @@ FALSE_PROOFS = {
         Induction(n, step=Algebra(HYPOTHESIS.at(n=n + 1))),
     ),
     "no base case": (Statement([integer(n, 0)], n + 1, "<=", n), Induction(n, step=Algebra(HYPOTHESIS))),
+    "a first step that is left out": (
+        Statement([replace(integer(n, 0), open_low=True)], n, "<=", 0),
+        Induction(n, step=Algebra(HYPOTHESIS.times((n + 1) / n))),
+    ),
     "induction on the reals": (Statement([real(x, 0)], x, "<=", x**2), Induction(x)),
     "a pole that cancels": (Statement([real(x)], (x**2 - 1) / (x - 1), "==", x + 1), Algebra()),
     "a pole on the way": (Statement([real(x, -1, 1)], 1, "<=", -1 / x), Monotone(x, -1)),
@@ -201,6 +205,10 @@ def test_a_certified_sign_holds_at_every_point_tried(expr, low, length):
     if has_sign(expr, NONNEGATIVE, [real(x, low, low + length), real(y, x)]):
         for a in (low + length * F(i, 4) for i in range(5)):
             assert all(sign_at(expr, {x: a, y: a + b}) != -1 for b in (0, F(1, 3), 5))
+
+
+def test_a_variable_without_a_range_has_no_sign():
+    assert not has_sign(y + 1, NONNEGATIVE, [real(x)])
 
 
 def test_text_is_never_evaluated():
