@@ -2,11 +2,11 @@
 
 import theory
 from proofs_check.falsifier.conjecture import BoundConjecture, BoundLike, QuantityLike
+from proofs_check.falsifier.domain import n
 from proofs_check.falsifier.exploring import explore
 from proofs_check.falsifier.findings import Finding
 from proofs_check.falsifier.hunt import Hunt
 from proofs_check.falsifier.landscape import Landscape
-from proofs_check.falsifier.quantities import n
 from theory import InputError, arguments
 from theory.numbers import Number
 
@@ -22,6 +22,7 @@ def falsify(
     ``bound`` is a formula as text, a SymPy expression, or a function. ``against`` is "deviation",
     "deviation-above", "deviation-below", "rays", "intervals" or "bounding-function"; a hypothesis
     set, for its growth; your own exact function; or your own simulator, which takes a ``seed``.
+    ``seconds`` counts CPU time, or time on the clock if either side is a function.
 
     >>> falsify("n^(k-1)", against="bounding-function", where="n >= 2 and k >= 2").witness
     {'n': 2, 'k': 2}
@@ -34,8 +35,8 @@ def falsify(
         has_equation = any(condition.relation == "==" for condition in conjecture.domain.conditions)
         hint = " (in an equation, put a variable alone on one side)" * has_equation
         raise InputError(f"no point with n up to {conjecture.most_n:,} was found to meet {where}{hint}")
-    smaller_n = int(witness.get(n, 1)) - 1 if witness else max(hunt.searched)
-    if simplest := (smaller_n and explore(hunt, min(smaller_n, 1000), seed)) or witness:
+    most_n = int(witness.get(n, 1)) - 1 if witness else max(hunt.searched)
+    if simplest := explore(hunt, most_n, seed) or witness:
         return Finding(
             conjecture.describe(simplest),
             conjecture.describe(hunt.worst() or simplest),

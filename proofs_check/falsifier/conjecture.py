@@ -1,6 +1,7 @@
 """A conjectured bound together with its quantity and conditions."""
 
 import inspect
+import time
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -11,11 +12,11 @@ from sympy import Expr
 
 import theory
 from proofs_check.falsifier import proving, quantities
-from proofs_check.falsifier.domain import Domain, Point, Values, natural_range
+from proofs_check.falsifier.domain import Domain, Point, Values, eps, k, mu, n, natural_range
 from proofs_check.falsifier.findings import Witness, exact_text, witness_at
 from proofs_check.falsifier.functions import ExactFunction, FunctionBound, Simulator
 from proofs_check.falsifier.parser import as_text, difference, parse_conditions, parse_formula
-from proofs_check.falsifier.quantities import Quantity, eps, k, mu, n
+from proofs_check.falsifier.quantities import Quantity
 from proofs_check.prover import Range, Theorem
 from proofs_check.prover.evaluation import sign_at
 from proofs_check.prover.floats import Signed, estimate
@@ -58,7 +59,13 @@ class BoundConjecture:
         self.most_n, self.batch, self.jumps = quantity.most_n, quantity.batch, quantity.jumps
         slow_bound = isinstance(self.bound, FunctionBound)
         self.population = min(quantity.population, 200) if slow_bound else quantity.population
+        sides = (self.bound, quantity)
+        self._functions = [s.function for s in sides if isinstance(s, FunctionBound | ExactFunction)]
         self._confirmed: dict[tuple[Any, ...], Expr] = {}
+
+    def clock(self) -> float:
+        """CPU time, so that load changes no verdict. But a user's function may wait on other processes."""
+        return time.monotonic() if self._functions else time.process_time()
 
     def logs(self, values: Values) -> tuple[Any, Any]:
         shape = next(iter(values.values())).shape
@@ -100,8 +107,8 @@ class BoundConjecture:
     def where_vacuous(self) -> list[str]:
         """The n for which it is vacuous, at everyday values of the other variables."""
         everyday = {x: v for x, v in {mu: 0.5, eps: 0.1, k: 4}.items() if x in self.quantity.variables}
-        if set(self.quantity.variables) != {n, *everyday}:
-            return []
+        if set(self.quantity.variables) != {n, *everyday} or isinstance(self.bound, FunctionBound):
+            return []  # A function may be too slow to call at so many n.
         sizes = np.unique(np.r_[1:20_000, np.geomspace(1, self.most_n, 2000).round()])
         values = {n: sizes} | {x: np.full(len(sizes), float(v)) for x, v in everyday.items()}
         log = self.bound.estimate(values).log
@@ -113,8 +120,7 @@ class BoundConjecture:
 
     def caveats(self) -> list[str]:
         """What a refutation takes on trust."""
-        functions = (getattr(side, "function", None) for side in (self.bound, self.quantity))
-        names = [function.code for function in functions if function and function.gave_floats]
+        names = [function.code for function in self._functions if function.gave_floats]
         return [f"This trusts the floats of {name}, with an allowance for rounding." for name in names]
 
     def _value(self, point: Point) -> Expr:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from sympy import Expr, Symbol, oo
+from sympy import Expr, Symbol, oo, symbols
 
 from proofs_check.falsifier.parser import Comparison
 from proofs_check.prover import Range, integer, positive, real
@@ -19,6 +19,8 @@ Values: TypeAlias = dict[Symbol, Any]
 """Arrays of floats, of one shape."""
 
 Point: TypeAlias = dict[Symbol, Fraction | int]
+
+n, k, mu, eps = symbols("n k mu eps")
 
 HAIR = 1e-9
 """How far inside an open edge a point is put, as a share of its size."""

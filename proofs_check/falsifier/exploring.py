@@ -20,6 +20,9 @@ from proofs_check.prover import Range
 MOST_POINTS = 300
 """Shrinking ends here."""
 
+MOST_N = 1000
+"""Larger n are left to the climb."""
+
 _SETTINGS = hypothesis.settings(
     max_examples=150,
     database=None,
@@ -32,7 +35,9 @@ _SETTINGS = hypothesis.settings(
 
 def explore(hunt: Hunt, most_n: int, seed: int) -> Point | None:
     """A confirmed witness with n up to ``most_n``, if Hypothesis finds one in the time left."""
-    spans = hunt.domain.spans
+    if most_n < 1:
+        return None
+    spans, most_n = hunt.domain.spans, min(most_n, MOST_N)
     symbols = [span.symbol for span in spans]
     anything = st.fixed_dictionaries({str(span.symbol): _values(span, most_n) for span in spans})
     lattice = bound_parameters(most_n) if hunt.conjecture.jumps else st.just({})

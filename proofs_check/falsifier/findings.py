@@ -14,6 +14,8 @@ from proofs_check.prover import Lemma, Range, Theorem
 from proofs_check.prover.evaluation import Point, log_size
 from theory.formatting import show_exp
 
+OUT_OF_REACH = "no value in reach"
+
 
 class Witness(dict[str, Any]):
     """The variables' exact values. ``left`` and ``right`` show the two sides there."""
@@ -38,7 +40,7 @@ def _value_text(side: Callable[[], Expr], point: Point) -> str:
     try:
         sign, log = log_size(side(), point)
     except (ArithmeticError, ValueError):
-        return "no value in reach"
+        return OUT_OF_REACH
     return "-" * (sign < 0) + show_exp(log)
 
 

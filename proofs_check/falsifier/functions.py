@@ -15,7 +15,7 @@ from proofs_check.falsifier.domain import Point, Values, natural_range
 from proofs_check.falsifier.parser import SPELLINGS
 from proofs_check.falsifier.quantities import Quantity
 from proofs_check.lab import FALSE_ALARMS, levels
-from proofs_check.prover.evaluation import UndefinedError, approximate
+from proofs_check.prover.evaluation import UndefinedError, log_size
 from proofs_check.prover.floats import Signed
 from simulations import Estimate
 from theory import InputError
@@ -41,6 +41,7 @@ class Function:
     def __call__(self, point: dict[Symbol, Any], **more: Any) -> Any:
         return self.function(**{name: point[x] for x, name in self._names.items()}, **more)
 
+    @np.errstate(all="ignore")
     def number(self, point: dict[Symbol, Any]) -> Any:
         """An int, a Fraction, a SymPy number or a finite float. Raises UndefinedError if there is none."""
         try:
@@ -85,27 +86,15 @@ class FunctionBound:
             raise InputError(f"the bound takes {min(map(str, unknown))}, but the variables are {known}")
 
     def estimate(self, values: Values) -> Signed:
-        with np.errstate(all="ignore"):
-            return Signed(*np.reshape(list(map(self._sign_and_log, _points(values, float))), (-1, 2)).T)
+        return _estimate(self._at_most, _points(values, float))
 
     def at_most(self, point: Point) -> Expr:
-        with np.errstate(all="ignore"):
-            value = self._at_most(point)
-        return value if isinstance(value, Expr) else sympy.Rational(Fraction(value))
+        return _expression(self._at_most(point))
 
     def _at_most(self, point: dict[Symbol, Any]) -> Any:
         value = self.function.number(point)
         is_float = isinstance(value, float | np.floating)
         return float(value) + _allowance(value, tiny_ones_count=True) if is_float else value
-
-    def _sign_and_log(self, point: dict[Symbol, Any]) -> tuple[float, float]:
-        try:
-            value = self._at_most(point)
-        except UndefinedError:
-            return math.nan, math.nan
-        value = approximate(value, {}) if isinstance(value, Expr) else value
-        size = math.log(abs(value)) if isinstance(value, float) and value else _log(value)
-        return (value > 0) - (value < 0), size
 
 
 class ExactFunction(Quantity):
@@ -121,25 +110,16 @@ class ExactFunction(Quantity):
         return np.inf
 
     def log(self, values: Values) -> Any:
-        return np.array(list(map(self._log, _points(values, lambda x: Fraction(f"{x:.13g}")))))
+        sign, log = _estimate(self._at_least, _points(values, lambda x: Fraction(f"{x:.13g}")))
+        return np.where(sign < 0, -np.inf, log)
 
     def at_least(self, point: Point) -> Expr:
-        return sympy.Rational(self._at_least(point))
+        return _expression(self._at_least(point))
 
-    def _log(self, point: Point) -> float:
-        try:
-            return _log(max(self._at_least(point), Fraction()))
-        except UndefinedError:
-            return math.nan
-
-    def _at_least(self, point: Point) -> Fraction:
-        with np.errstate(all="ignore"):
-            value = self.function.number(point)
-        if isinstance(value, int | Fraction):
-            return Fraction(value)
-        if isinstance(value, Expr):
-            return approximate(value, {})
-        return Fraction(float(value) - _allowance(value, tiny_ones_count=False))
+    def _at_least(self, point: Point) -> Any:
+        value = self.function.number(point)
+        is_float = isinstance(value, float | np.floating)
+        return float(value) - _allowance(value, tiny_ones_count=False) if is_float else value
 
 
 class Simulator(ExactFunction):
@@ -166,8 +146,23 @@ class Simulator(ExactFunction):
         return Fraction(max(estimate.interval(level)[0], -1e300))
 
 
-def _log(value: Any) -> float:
-    return log_of(abs(Fraction(value)))
+def _expression(value: Any) -> Expr:
+    return value if isinstance(value, Expr) else sympy.Rational(Fraction(value))
+
+
+def _estimate(side: Callable[[Any], Any], points: Iterator[dict[Symbol, Any]]) -> Signed:
+    """One side's values at these points. NaN where there is none."""
+
+    def sign_and_log(point: dict[Symbol, Any]) -> tuple[float, float]:
+        try:
+            if isinstance(value := side(point), Expr):
+                return log_size(value, {})
+        except ArithmeticError:
+            return math.nan, math.nan
+        log = math.log(abs(value)) if isinstance(value, float) and value else log_of(abs(Fraction(value)))
+        return (value > 0) - (value < 0), log
+
+    return Signed(*np.reshape(list(map(sign_and_log, points)), (-1, 2)).T)
 
 
 def _points(values: Values, read: Callable[[float], Any]) -> Iterator[dict[Symbol, Any]]:

@@ -6,6 +6,8 @@ from typing import Any
 import sympy
 
 from proofs_check.evidence import Verdict
+from proofs_check.falsifier.domain import n
+from proofs_check.falsifier.findings import OUT_OF_REACH
 from proofs_check.falsifier.parser import as_text, difference, parse_formula
 from proofs_check.prover.evaluation import UndefinedError, approximate, sign_at
 from simulations.growth_search import GrowthFound, Searchable, search_growth
@@ -13,8 +15,6 @@ from simulations.runner import read_seed
 from theory import InputError, arguments
 from theory.formatting import show
 from theory.numbers import Number
-
-n = sympy.Symbol("n")
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,6 +55,8 @@ def falsify_growth(formula: str, hypotheses: Searchable, *, most: Number = 7, **
             finding.claimed.append(show(approximate(claim, {n: size})))
         except UndefinedError as error:
             raise InputError(f"the formula is undefined at n = {size}: {error}") from None
+        except ArithmeticError:
+            finding.claimed.append(OUT_OF_REACH)
         finding.found.append(found := search_growth(hypotheses, size, **search))
         if sign_at(difference(claim, sympy.Integer(found.at_least)), {n: size}) == -1:
             return GrowthFinding(finding.found, finding.claimed, found)

@@ -5,7 +5,6 @@ size of the exponents, which finds a wrong rate long before it bites. A conjectu
 size n is searched the same way, and n then only numbers the restarts.
 """
 
-import time
 from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
@@ -14,10 +13,9 @@ import numpy as np
 from sympy import Symbol
 
 from proofs_check.falsifier import proposals
-from proofs_check.falsifier.domain import Point, Values
+from proofs_check.falsifier.domain import Point, Values, eps, n
 from proofs_check.falsifier.findings import exact_text
 from proofs_check.falsifier.landscape import Conjecture, Landscape
-from proofs_check.falsifier.proposals import eps, n
 from proofs_check.falsifier.rounding import simplified
 from proofs_check.prover.floats import estimate
 from theory import progress
@@ -27,6 +25,9 @@ SMALL_N = 30
 
 ELITE = 3
 """So many points survive a round, for each n and each of the two scores."""
+
+REFINEMENTS = 4
+"""So many times, further n are chosen from what has been found."""
 
 
 class Candidate(NamedTuple):
@@ -46,18 +47,19 @@ class Hunt:
         self._rng, self._seconds = np.random.default_rng(seed), seconds
         # Any compiling happens on no points, before the clock starts.
         conjecture.logs({span.symbol: np.empty(0) for span in self.domain.spans})
-        self._end = time.monotonic() + seconds
+        self._end = conjecture.clock() + seconds
+        # The n of a bound is a sample size. That of an inequality is just a whole number.
         self._sized = any(span.symbol == n and span.low == 1 for span in self.domain.spans)
         self._slow = conjecture.batch == 1
 
     @property
     def time_left(self) -> float:
-        return self._end - time.monotonic()
+        return self._end - self.conjecture.clock()
 
     def run(self) -> Point | None:
         """The confirmed witness with the least n that was found."""
         self._search(self._first_sizes())
-        for _ in range(4 if self._sized else 0):
+        for _ in range(REFINEMENTS if self._sized else 0):
             least = self._least_refuted()
             self._search(self._sizes_under(least) if least else self._sizes_near_misses())
         return self._witnesses[least] if (least := self._least_refuted()) else None
@@ -218,8 +220,8 @@ class Hunt:
 
 def _offspring(elite: np.ndarray, each: int) -> np.ndarray:
     """Copies of a row's elite, and of what the rows beside it have found."""
-    neighbours = (np.roll(elite[:, :1], shift, axis=0) for shift in (1, -1))
-    return np.hstack([elite.repeat(each, axis=1), *neighbours])
+    neighbors = (np.roll(elite[:, :1], shift, axis=0) for shift in (1, -1))
+    return np.hstack([elite.repeat(each, axis=1), *neighbors])
 
 
 def _spread(low: int, high: int, steps: int) -> list[int]:

@@ -1,5 +1,6 @@
 """Proving or refuting an elementary inequality."""
 
+import time
 from functools import reduce
 from typing import Any
 
@@ -20,13 +21,15 @@ from theory.numbers import Number
 
 WHOLE = ("n", "k", "m")
 MAX_VARIABLES = 8
+SEARCH_SHARE = 0.25
+"""Of the time. The prover has the rest."""
 
 
 def prove(inequality: str, where: str | None = None, *, seconds: Number = 10) -> Finding:
     """Prove an inequality wherever ``where`` holds, or find a point at which it is false.
 
     The variables n, k and m, in either case, are whole numbers, and all others are real. Both sides
-    must be defined.
+    must be defined. ``seconds`` counts CPU time.
 
     >>> print(prove("exp(x) >= 1 + x", where="x > 0").verdict)
     proved
@@ -45,7 +48,7 @@ def prove(inequality: str, where: str | None = None, *, seconds: Number = 10) ->
     hunts = []
     for claim in claims:
         conjecture = _Inequality(claim, domain)
-        hunts.append(hunt := Hunt(conjecture, seed=0, seconds=budget / (4 * len(claims))))
+        hunts.append(hunt := Hunt(conjecture, seed=0, seconds=budget * SEARCH_SHARE / len(claims)))
         if (found := hunt.run()) is not None:
             return _refutation(str(inequality), claim, {x: found[x] for x in symbols})
     if not hunts[0].landscape.tally["points"]:
@@ -56,7 +59,8 @@ def prove(inequality: str, where: str | None = None, *, seconds: Number = 10) ->
         return list(map(proving.by_search, statements))
 
     sides = [side for claim in claims for side in (claim.lhs, claim.rhs)]
-    if theorems := proving.prove_on(Domain(spans, conditions), sides, each_claim, budget * 3 / 4):
+    time_to_prove = budget * (1 - SEARCH_SHARE)
+    if theorems := proving.prove_on(Domain(spans, conditions), sides, each_claim, time_to_prove):
         return Finding(theorems=theorems)
     points = sum(hunt.landscape.tally["points"] for hunt in hunts)
     searched = f"No counterexample among {points:,} points, and no proof."
@@ -71,6 +75,7 @@ def _refutation(inequality: str, claim: Comparison, point: Point) -> Finding:
 
 class _Inequality:
     most_n, population, batch, jumps = 1, 300, 40, False
+    clock = staticmethod(time.process_time)
 
     def __init__(self, claim: Comparison, domain: Domain) -> None:
         self.claim, self.domain = claim, domain
@@ -82,14 +87,14 @@ class _Inequality:
         nothing = np.full(next(iter(values.values())).shape, -np.inf)
         terms = [estimate(term, values) for term in self._terms]
         with np.errstate(invalid="ignore"):
-            against, in_favour = (
+            against, in_favor = (
                 reduce(np.logaddexp, (np.where(t.sign == -side, -np.inf, t.log) for t in terms), nothing)
                 for side in (-1, 1)
             )
         if self.claim.relation == "==":
-            against, in_favour = np.maximum(against, in_favour), np.minimum(against, in_favour)
-        both_zero = (against == -np.inf) & (in_favour == -np.inf)
-        return np.where(both_zero, 0, against), np.where(both_zero, 0, np.minimum(in_favour, 1e300))
+            against, in_favor = np.maximum(against, in_favor), np.minimum(against, in_favor)
+        both_zero = (against == -np.inf) & (in_favor == -np.inf)
+        return np.where(both_zero, 0, against), np.where(both_zero, 0, np.minimum(in_favor, 1e300))
 
     def fails_at(self, point: Point) -> bool:
         return sign_at(self.claim.gap, point) not in (None, *self.claim.signs)

@@ -13,9 +13,13 @@ from proofs_check.prover.evaluation import UndefinedError
 class Conjecture(Protocol):
     domain: Domain
     most_n: int
+    """This and the next three guide the search, and mean what they do for a ``Quantity``."""
     population: int
     batch: int
     jumps: bool
+
+    def clock(self) -> float:
+        """The time in seconds, as its budget counts it."""
 
     def logs(self, values: Values) -> tuple[Any, Any]:
         """The logarithms of both sides: NaN where undefined, and a right side of inf if vacuous."""

@@ -3,13 +3,10 @@
 from typing import Any
 
 import numpy as np
-import sympy
-from sympy import oo
+from sympy import Symbol, oo
 
-from proofs_check.falsifier.domain import HAIR, Values
+from proofs_check.falsifier.domain import HAIR, Values, eps, k, mu, n
 from proofs_check.prover import Range
-
-n, k, mu, eps = sympy.symbols("n k mu eps")
 
 
 def scatter(span: Range, sizes: Any, rng: np.random.Generator) -> Any:
@@ -60,7 +57,7 @@ def beside_jumps(values: Values, rng: np.random.Generator) -> Values:
     return values | {eps: np.where(rng.random(shape) < 0.75, _just_under(jump, size), values[eps])}
 
 
-def every_small_case(size: int, variables: set[sympy.Symbol]) -> Values | None:
+def every_small_case(size: int, variables: set[Symbol]) -> Values | None:
     """Each k; or each jump in eps, for each mu that is a multiple of 1 / 4n."""
     if variables == {n, k}:
         return {k: np.arange(1.0, size + 3), n: np.full(size + 2, float(size))}

@@ -12,13 +12,11 @@ import sympy
 from sympy import Expr
 
 import theory
-from proofs_check.falsifier.domain import Point, Values
+from proofs_check.falsifier.domain import Point, Values, eps, k, mu, n
 from proofs_check.prover.facts import Use
 from proofs_check.theorems import counting, hoeffding, sauer, tails
 from theory.log_binomials import log_binomial_sum, log_upper_tail
 from theory.probabilities.deviation import Side, tolerated_heads
-
-n, k, mu, eps = sympy.symbols("n k mu eps")
 
 LONGEST_EXACT_SUM = 5000
 """Past this n, a sum's leading terms give a lower limit, which is all that a refutation needs."""

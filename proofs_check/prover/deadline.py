@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -14,14 +15,16 @@ class _Expired(BaseException):
 
 
 def within(seconds: float, compute: Callable[[], T]) -> T | None:
-    """The result, or None if time runs out first. It works in any thread and on any system."""
+    """The result, or None if the process uses up this much CPU time first. It works in any thread."""
+    end = time.process_time() + seconds
     thread, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
 
     def interrupt() -> None:
         patience = seconds
-        while not done.wait(patience):  # Python drops an exception that lands in a finaliser.
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Expired))
-            patience = 0.5
+        while not done.wait(patience):
+            if (patience := end - time.process_time()) <= 0:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Expired))
+                patience = 0.5  # Then again, as Python drops an exception that lands in a finaliser.
 
     watchdog, was_collecting = threading.Thread(target=interrupt, daemon=True), gc.isenabled()
     try:

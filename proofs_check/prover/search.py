@@ -20,6 +20,8 @@ from proofs_check.prover.steps import Algebra, BothWays, Cases, Concave, Logarit
 
 SAMPLES = 300
 MAX_DEPTH = 5
+ROUNDING = 1.5e-8
+"""A sampled gap that is this small beside the two sides, or beside 1, says nothing."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def is_plausible(goal: Statement) -> bool:
     left, right = estimate(goal.lhs, points), estimate(goal.rhs, points)
     with np.errstate(all="ignore"):
         gap = add(right, left.negated())
-        clear = gap.log > np.maximum(np.maximum(left.log, right.log), 0) - 18
+        clear = gap.log > np.maximum(np.maximum(left.log, right.log), 0) + math.log(ROUNDING)
     return not np.any(clear & ((gap.sign < 0) | (goal.relation == "==")))
 
 
@@ -98,6 +100,11 @@ def _samples(ranges: Sequence[Range]) -> dict[Symbol, Any]:
             values = t * rng.choice([-1, 1], SAMPLES) if span.high == oo else high - t
         else:
             values = low + t if span.high == oo else (low + high * t) / (1 + t)
+        if span.integer:  # Where rounding would leave the range, there is no sample.
+            values = np.round(values)
+            below = values <= low if span.open_low else values < low
+            above = values >= high if span.open_high else values > high
+            values = np.where(below | above, np.nan, values)
         points[span.symbol] = values
     return points
 
@@ -154,12 +161,16 @@ def _widens_from(anchor: Expr, span: Range, goal: Statement) -> bool:
 
 
 def _cuts(span: Range, goal: Statement) -> list[Expr]:
-    """Corners of absolute values, and landmarks that lie inside the range."""
+    """Corners of absolute values, landmarks that split the range, and a closed end under a root."""
     x, points = span.symbol, _samples(goal.ranges)
     corners = [_root(corner.args[0], x) for corner in goal.gap.atoms(sympy.Abs)]
     earlier = {other.symbol for other in goal.ranges[: goal.place_of(x)]}
     cuts = [at for at in dict.fromkeys(corners + _landmarks(span, goal)) if at.free_symbols <= earlier]
-    return [at for at in cuts if {-1, 1} <= set(estimate(x - at, points).sign.tolist())]
+    signs = {at: estimate(x - at, points).sign for at in cuts}
+    inside = [at for at in cuts if np.any(signs[at] <= 0) and np.any(signs[at] > 0)]
+    rooted = any(power.base.has(x) and not power.exp.is_Integer for power in goal.gap.atoms(sympy.Pow))
+    has_closed_end = not span.open_low and span.low not in (-oo, span.high)
+    return inside + [span.low] * (rooted and has_closed_end and not span.integer)
 
 
 def _taylor_minorants(span: Range, goal: Statement) -> Iterator[Expr]:

@@ -14,10 +14,10 @@ from mpmath import mp
 
 import simulations
 import theory
-from proofs_check import compare, falsify, strategies
+from proofs_check import compare, falsify, falsify_growth, strategies
 from proofs_check.checks import on_small_cases
 from proofs_check.falsifier import quantities
-from proofs_check.falsifier.quantities import eps, k, mu, n
+from proofs_check.falsifier.domain import eps, k, mu, n
 from proofs_check.prover import Lemma
 from proofs_check.prover.evaluation import log_size
 from proofs_check.theorems import tails
@@ -116,6 +116,23 @@ def test_a_bound_as_an_expression_or_a_function():
         falsify(lambda n, eps: 2 * math.exp(-2 * n * eps**2), "deviation", seconds=2).verdict == "undecided"
     )
     assert falsify(lambda n: math.exp(math.log(n + 1)), theory.Rays(), seconds=2).verdict == "undecided"
+
+
+def test_a_function_may_return_sympy_numbers_that_are_undefined_or_tiny():
+    finding = falsify(lambda n: n + 1 + sympy.log(n - 1) + sympy.exp(-(n**2)), theory.Rays(), **PATIENT)
+    assert "undefined at some points, such as n = 1" in repr(finding)
+
+
+@pytest.mark.parametrize("formula", ["2^floor(log2(n)) + n", "exp(10^12*n)"])
+def test_a_growth_formula_may_be_out_of_reach(formula):
+    finding = falsify_growth(formula, theory.Rays(), most=2, seed=0)
+    assert (finding.verdict, finding.claimed[1]) == ("undecided", "no value in reach")
+
+
+def test_a_function_is_seldom_called_once_time_is_up():
+    sizes = []
+    falsify(lambda n: sizes.append(n) or n + 1, theory.Rays(), seconds=1e-6)
+    assert len(sizes) < 1000
 
 
 def test_a_quantity_of_ones_own():

@@ -1,4 +1,5 @@
 import threading
+import time
 from fractions import Fraction as F
 
 import pytest
@@ -6,7 +7,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofs_check import prove
+from proofs_check import falsify, prove
 from proofs_check.falsifier import proving
 from proofs_check.falsifier.domain import Domain
 from proofs_check.falsifier.parser import parse_comparisons
@@ -32,11 +33,14 @@ KL, COINS = "q*log(q/p) + (1-q)*log((1-q)/(1-p))", "0 < p < 1 and 0 < q < 1"
         ("exp(x) <= 1 + x + x^2", "abs(x) <= 1"),
         ("cosh(x) <= exp(x^2/2)", None),
         ("x/(1+x) <= log(1+x) <= x", "x > -1"),
-        ("sqrt(a*b) <= (a+b)/2", "a > 0, b > 0"),
-        ("2^n >= n + 1", "n >= 1"),
+        ("sqrt(a*b) <= (a+b)/2", "a >= 0, b >= 0"),
         ("(x+y)^2 == x^2 + 2*x*y + y^2", None),
         ("pi^e < e^pi", None),
         ("m >= 1", "m > 0"),
+        ("n^2 >= n", None),
+        ("2^n >= n + 1", "n >= 0"),
+        ("exp(x) - 1 - x >= x^2/4", "x == 1/2^60"),
+        ("log(1 + x) - x + x^2/2 > x^3/4", "x == 1/2^50"),
     ],
 )
 def test_true_inequalities_are_proved(inequality, where):
@@ -60,6 +64,7 @@ def test_true_inequalities_are_proved(inequality, where):
         ("1 > 2", None),
         ("K <= k", "1 <= k and k <= K"),
         ("sqrt(x) < 2", "0 <= x <= 4"),
+        ("n^2 > n", "n >= 1"),
     ],
 )
 def test_false_ones_get_a_witness(inequality, where):
@@ -150,6 +155,19 @@ def test_the_deadline_stops_a_computation_in_any_thread():
     thread.start()
     thread.join()
     assert [*results, within(0.05, forever), within(600, lambda: 7)] == [None, None, 7]
+
+
+def test_waiting_for_the_processor_uses_none_of_the_budget(monkeypatch):
+    monkeypatch.setattr(time, "process_time", lambda: 0.0)
+    assert within(0.001, lambda: time.sleep(0.05) or 7) == 7
+    assert falsify("2*exp(-2.1*n*eps^2)", "deviation", seconds=1e-6).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("inequality", "where"), [("x < 1/2", "x == exp(-1e12*y^2)"), ("ceil(exp(-1e12*x)) <= 0", "x >= 1")]
+)
+def test_a_tiny_value_is_never_written_out(inequality, where):
+    assert prove(inequality, where, seconds=600).verdict == "refuted"
 
 
 def test_capitals_are_other_variables():
