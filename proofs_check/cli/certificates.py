@@ -26,7 +26,13 @@ _TITLES = {"break_point": "Break point", "pajor_bound": "Pajor's bound", "sauer_
 @options.of_a_set
 @options.as_json
 def realize(
-    name: str, file: str, label: str | None, columns: list[str] | None, best: bool, **shape: Any
+    name: str,
+    file: str,
+    label: str | None,
+    columns: list[str] | None,
+    best: bool,
+    as_json: bool,
+    **shape: Any,
 ) -> None:
     """Find a hypothesis of SET that gives the labels in FILE, or the reason that none does.
 
@@ -39,7 +45,7 @@ def realize(
     from simulations.tables import read_table
 
     rows, labels = read_table(file).labelled(label, columns)
-    as_json, points = shape.pop("as_json"), theory.Points.read(rows)
+    points = theory.Points.read(rows)
     chosen = options.hypothesis_set(name, shape, data_dim=points.dim)
     found, fit = chosen.realize(points, labels), chosen.best_fit(points, labels) if best else None
     if as_json:

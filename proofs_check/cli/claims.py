@@ -109,11 +109,8 @@ def _print_evidence(result: "Result") -> None:
     say(f"{result.verdict} {result.given}".strip())
     rows = []
     for item in result.evidence:
-        shown = (
-            item.rows
-            if len(item.rows) == 1 or item.route not in ("exact", "computed") or item.outcome != "confirms"
-            else []
-        )
+        is_routine = item.route in ("exact", "computed") and item.outcome == "confirms"
+        shown = [] if is_routine and len(item.rows) > 1 else item.rows
         cases = ["; ".join(f"{name} = {value}" for name, value in row.items()) for row in shown]
         outcome = "refuted" if (item.route, item.outcome) == ("misstatement", "confirms") else item.outcome
         rows.append((item.route, outcome, "\n".join([item.summary, *cases])))

@@ -28,9 +28,8 @@ def growth(name: str, n: tuple[str, ...], as_json: bool, **shape: Any) -> None:
     from theory.arguments import whole
 
     chosen = options.hypothesis_set(name, shape)
-    rows = [
-        {"n": size, **_growth(chosen, size)} for size in (whole(x, "n", least=0) for x in n or range(1, 11))
-    ]
+    sizes = [whole(size, "n", least=0) for size in n or range(1, 11)]
+    rows = [{"n": size, **_growth(chosen, size)} for size in sizes]
     if as_json:
         facts = {"set": str(chosen), "vc_dimension": chosen.vc_dimension, "break_point": chosen.break_point}
         print_json(facts | {"growth": rows})
@@ -44,11 +43,11 @@ def _growth(hypotheses: "theory.HypothesisSet", n: int) -> dict[str, Any]:
     try:
         return {"growth": hypotheses.growth(n)}
     except theory.UnknownError:
-        return {"growth": None, "at_most": hypotheses.growth_limit(n)}
+        return {"growth": None, "growth_limit": hypotheses.growth_limit(n)}
 
 
 def _growth_text(row: dict[str, Any]) -> str:
-    return f"at most {show(row['at_most'])}" if row["growth"] is None else show(row["growth"])
+    return f"at most {show(row['growth_limit'])}" if row["growth"] is None else show(row["growth"])
 
 
 @click.command(epilog=options.SETS)
@@ -67,6 +66,7 @@ def dichotomies(
     listing: bool,
     witnesses: bool,
     plot: str | None,
+    as_json: bool,
     **shape: Any,
 ) -> None:
     """Count exactly how many ways SET labels the points in FILE, one point a row.
@@ -78,7 +78,7 @@ def dichotomies(
     from simulations.tables import read_table
     from theory.dichotomies import spell
 
-    as_json, points = shape.pop("as_json"), theory.Points.read(read_table(file).numbers(columns))
+    points = theory.Points.read(read_table(file).numbers(columns))
     chosen, n = options.hypothesis_set(name, shape, data_dim=points.dim), len(points)
     if plot is not None:
         from proofs_check import figures

@@ -31,7 +31,7 @@ _COMMON = [
     click.option("--plot", metavar="FILE", help="Draw the data and the fit, as .png, .svg or .pdf."),
     options.as_json,
 ]
-_RANDOMISED = [options.seed, options.number("--trials", "Also repeat the fit, and give the means.")]
+_RANDOMIZED = [options.seed, options.number("--trials", "Also repeat the fit, and give the means.")]
 _SEMI_SUPERVISED = [
     click.option("--unlabeled", metavar="FILE", help="More inputs, with no labels."),
     click.option("--out", metavar="FILE", help="Write the unlabelled rows and the labels found, as CSV."),
@@ -42,7 +42,7 @@ _WHY = click.option("--why", is_flag=True, help="If it does not halt, find out w
 def _options(name: str) -> Decorators:
     kind = learners.estimator_class(name)
     semi = _SEMI_SUPERVISED * learners.is_semi_supervised(kind)
-    return _COMMON + _RANDOMISED * learners.is_randomised(kind) + semi + [_WHY] * (name == "pla")
+    return _COMMON + _RANDOMIZED * learners.is_randomized(kind) + semi + [_WHY] * (name == "pla")
 
 
 command = LearnerGroup(fit, _options, "TRAIN [--test TEST] [--plot FILE] [--json] ...", learners.LEARNERS)

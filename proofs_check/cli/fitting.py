@@ -22,7 +22,7 @@ from simulations.tables import Dataset, read_table
 from simulations.validation import Sample
 from theory import arguments
 from theory.arrays import Floats
-from theory.formatting import show
+from theory.formatting import counted, show
 
 Section: TypeAlias = tuple[dict[str, Any], list[str]]
 
@@ -70,12 +70,10 @@ def run(name: str, model: Any, *, as_json: bool, plot: str | None, delta: str, m
     if given.get("trials") is not None:
         sections.append(_repeated(model, data, given["trials"], seed))
     if plot is not None:
-        X, y = data.train
         from proofs_check import figures
 
-        figures.save(
-            "fit", plot, model=model, X=X, y=y, unlabeled=data.unlabeled, names=data.train.reading.names
-        )
+        (X, y), names = data.train, data.train.reading.names
+        figures.save(model, plot, X=X, y=y, unlabeled=data.unlabeled, names=names)
     if as_json:
         print_json({key: value for fields, _ in sections for key, value in fields.items()})
     else:
@@ -102,8 +100,8 @@ def _setting(name: str, model: Any, data: Data, seed: int | None) -> Section:
         lines.append(f"Settings: {', '.join(used)}")
     if not is_regressor(model):
         fields["classes"] = classes = model.classes_.tolist()
-        if len(data.train.reading.classes or ()) == 1:
-            lines.append(f"Classes: +1 is {next(iter(data.train.reading.classes or ()))}, and -1 is the rest")
+        if len(kept := list(data.train.reading.classes or ())) == 1:
+            lines.append(f"Classes: +1 is {kept[0]}, and -1 is the rest")
         elif len(classes) == 2 and classes != [-1, 1]:
             lines.append(f"Classes: +1 is {classes[1]}, and -1 is {classes[0]}")
         elif len(classes) != 2:
@@ -178,7 +176,7 @@ def _separability(model: Any, train: Dataset, asked: bool) -> Iterator[Section]:
     elif found := model.separability(*train):
         yield {"separable": True}, ["A line does separate the classes, so PLA halts if it may go on."]
     else:
-        multipliers = found.obstruction or ()
+        multipliers = found.obstruction or ()  # They sum to 1/2 in each class.
         shares = {int(train.lines[row]): multipliers[row] for row in found.culprits}
         lines = ["No line separates the classes: these two averages of inputs are the same point."]
         for label in model.classes_:
@@ -196,12 +194,9 @@ def _labels_found(model: Any, data: Data, out: str | None) -> Section:
         csv.writer(text).writerows([data.train.reading.names, *rows])
         with replacing(out) as stream:
             stream.write(text.getvalue().encode())
-    tally = (
-        "" if is_regressor(model) else ", ".join(f"{n:,} as {x}" for x, n in Counter(labels).most_common())
-    )
-    lines = [
-        f"Labels found for {len(labels):,}{': ' * bool(tally)}{tally}" if labels else "No row was unlabelled."
-    ]
+    lines = [f"Labels found for {len(labels):,}" if labels else "No row was unlabelled."]
+    if labels and not is_regressor(model):
+        lines[0] += ": " + ", ".join(f"{n:,} as {label}" for label, n in Counter(labels).most_common())
     if out is None:
         shown = zip(data.origins[:MOST_SHOWN], labels, strict=False)
         lines += [f"  {source}, line {line}: {label}" for (source, line), label in shown]
@@ -212,9 +207,8 @@ def _labels_found(model: Any, data: Data, out: str | None) -> Section:
 def _repeated(model: Any, data: Data, trials: str, seed: int | None) -> Section:
     means = assessment.repeat(model, data.fit, *data.samples, trials=trials, seed=seed)
     count = means["e_in"].trials
-    lines = [f"  {_TITLES.get(key, key)} = {show(x.value)} ± {show(x.stderr, 2)}" for key, x in means.items()]
-    fields = {key: x.as_dict() for key, x in means.items()}
-    return {"trials": count, "repeated": fields}, [
-        f"Means of {count:,} more fits, ± a standard error:",
-        *lines,
+    lines = [f"Means of {counted(count, 'more fit')}, ± a standard error:"]
+    lines += [
+        f"  {_TITLES.get(key, key)} = {show(x.value)} ± {show(x.stderr, 2)}" for key, x in means.items()
     ]
+    return {"trials": count, "repeated": {key: x.as_dict() for key, x in means.items()}}, lines

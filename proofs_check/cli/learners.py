@@ -58,7 +58,7 @@ def is_semi_supervised(kind: Any) -> bool:
     return "X_unlabeled" in inspect.signature(kind.fit).parameters
 
 
-def is_randomised(kind: Any) -> bool:
+def is_randomized(kind: Any) -> bool:
     return "random_state" in inspect.signature(kind).parameters
 
 
@@ -107,7 +107,7 @@ def _option(parameter: inspect.Parameter, prefix: str) -> click.Option:
 def _supervised(typed: str) -> Any:
     if is_semi_supervised(kind := estimator_class(find_name(typed))):
         raise ValueError(f"{typed} is not a supervised learner")
-    return kind(random_state=0) if is_randomised(kind) else kind()
+    return kind(random_state=0) if is_randomized(kind) else kind()
 
 
 def parse(text: str) -> Any:

@@ -7,8 +7,10 @@ import click
 
 import simulations
 from proofs_check.cli import learners, options
+from proofs_check.cli.estimates import Row
 from proofs_check.cli.learner_groups import Decorators, LearnerGroup
 from proofs_check.cli.output import print_json, print_table, say
+from theory.formatting import counted
 
 if TYPE_CHECKING:
     from simulations import Estimate, Runs
@@ -22,6 +24,7 @@ _TARGETS = {
     "polynomial": "Polynomial",
 }
 _SHAPES = {"line": "weights", "circle": "squared_radius", "polynomial": "coefficients"}
+"""The parameter of each target that --shape sets."""
 
 
 _SETTING: Decorators = [
@@ -119,20 +122,17 @@ def _setting(model: Any, given: dict[str, Any]) -> tuple["Target", dict[str, Any
     """The target, and the options that are left."""
     from sklearn.base import is_classifier
 
-    name, shape = (
-        given.pop("target") or ("random-line" if is_classifier(model) else "sinusoid"),
-        given.pop("shape"),
-    )
+    given = {key: value for key, value in given.items() if value is not None}
+    name = given.pop("target", "random-line" if is_classifier(model) else "sinusoid")
+    shape = given.pop("shape", None)
     if (shape is not None and name not in _SHAPES) or (shape is None and name == "polynomial"):
         raise click.UsageError(
             "--shape is needed for a polynomial, and goes only with it, a line or a circle"
         )
-    own = {key: value for key in ("dim", "noise", "input_noise") if (value := given.pop(key)) is not None}
+    own = {key: given.pop(key) for key in ("dim", "noise", "input_noise") if key in given}
     if shape is not None:
         own[_SHAPES[name]] = shape if name == "circle" else shape.split(",")
-    return getattr(simulations.targets, _TARGETS[name])(**own), {
-        k: v for k, v in given.items() if v is not None
-    }
+    return getattr(simulations.targets, _TARGETS[name])(**own), given
 
 
 def _about(model: Any, target: "Target", run: "Estimate") -> dict[str, Any]:
@@ -145,8 +145,11 @@ def _about(model: Any, target: "Target", run: "Estimate") -> dict[str, Any]:
 
 
 def _runs_fields(runs: "Runs") -> dict[str, Any]:
-    bound = {"gap_95": runs.gap.quantile(0.95).value, "allowed_gap": runs.allowed_gap()} if runs.d_vc else {}
-    return _fields(runs.estimates(), runs.weights) | bound
+    fields = _fields(runs.estimates(), runs.weights)
+    if runs.d_vc:
+        fields["quantile_95"] = Row.of_quantile(runs.gap.quantile(0.95)).fields
+        fields["allowed_gap"] = runs.allowed_gap()
+    return fields
 
 
 def _fields(estimates: Mapping[str, "Estimate"], weights: Any) -> dict[str, Any]:
@@ -161,4 +164,4 @@ def _print(estimates: Mapping[str, "Estimate"], weights: Any, *more: tuple[str, 
 
 def _print_setting(name: str, model: Any, target: "Target", run: "Estimate") -> None:
     used = learners.spelled_settings(model)
-    say(f"{name} ({', '.join(used)})\n{target!r}\n{run.trials:,} trials, seed {run.seed}")
+    say(f"{name} ({', '.join(used)})\n{target!r}\n{counted(run.trials, 'trial')}, seed {run.seed}")

@@ -10,7 +10,7 @@ import click
 
 from proofs_check.cli.running import clear_progress
 
-_COLOURS = {
+_COLORS = {
     "proved": "green",
     "verified": "blue",
     "supported": "magenta",
@@ -58,7 +58,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     columns = (Column(Text(heading), overflow="fold") for heading in headings)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*(Text(cell, _COLOURS.get(cell, "")) for cell in row))
+        table.add_row(*(Text(cell, _COLORS.get(cell, "")) for cell in row))
     clear_progress()
     console = Console()
     console.width = console.width if console.is_terminal else 200

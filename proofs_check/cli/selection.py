@@ -12,7 +12,10 @@ from proofs_check.cli.output import print_json, print_table, say
 _OPTIONS = [
     *EXAMPLES,
     click.option(
-        "--vary", metavar="OPTION=A,B,...", multiple=True, help="The values to try. It may be repeated."
+        "--vary",
+        metavar="OPTION=A,B,...",
+        multiple=True,
+        help="The values to try. Repeat it for more options.",
     ),
     click.option("--folds", metavar="K", help="A number, or loo to leave one out.  [default: 5]"),
     options.number("--holdout", "Validate on so many of the last examples instead."),
@@ -41,6 +44,8 @@ def select(
     if test is not None:
         how["test"] = tuple(simulations.read_table(test).examples_like(examples))
     grid: dict[str, Any] = dict(map(learners.varied, vary))
+    if len(grid) < len(vary):
+        raise click.UsageError("--vary names an option twice; give its values in one list, as OPTION=A,B")
     if clashes := grid.keys() & (how.keys() | {"learner", "costs", "test", "X", "y"}):
         raise click.UsageError(f"{min(clashes)} belongs to the validation, and cannot be varied")
     found = simulations.select(model, examples.X, examples.y, **how | grid)

@@ -43,18 +43,16 @@ def coins(coins: str, flips: str, mu: str, eps: str | None, as_json: bool, **run
       shatterlab simulate coins --coins 150 --flips 5 --eps 0.4
     """
     bound = None if eps is None else _bound(theory.hoeffding, n=flips, eps=eps)
-    result, rows = simulations.coin_flips(coins=coins, flips=flips, mu=mu, **run), []
+    result, rows = simulations.coin_flips(coins=coins, flips=flips, mu=mu, **run), {}
     single = _if_known(theory.best_coin, coins=1, flips=flips, mu=mu)
     least, best = (
         _if_known(law, coins=coins, flips=flips, mu=mu) for law in (theory.least_coin, theory.best_coin)
     )
     for name, law in {"first": single, "random": single, "minimum": least, "maximum": best}.items():
         frequency = getattr(result, name)
-        rows.append(Row.of(name, frequency, law and log_of(law.mean)))
+        rows[name] = Row.of(frequency, law and log_of(law.mean))
         if eps is not None:
-            rows.append(
-                Row.of(f"{name} deviates", frequency.deviation(eps), law and log_of(law.deviation(eps)))
-            )
+            rows[f"{name} deviation"] = Row.of(frequency.deviation(eps), law and log_of(law.deviation(eps)))
     print_estimates(result.first, rows, bound, as_json)
 
 
@@ -72,7 +70,7 @@ def bin(n: str, mu: str, eps: str, as_json: bool, **run: Any) -> None:
     bound = _bound(theory.hoeffding, n=n, eps=eps)
     estimate = simulations.bin_sample(n=n, mu=mu, **run).deviation(eps)
     exact = _if_known(theory.log_deviation_probability, n=n, mu=mu, eps=eps)
-    print_estimates(estimate, [Row.of("deviation", estimate, exact)], bound, as_json)
+    print_estimates(estimate, {"deviation": Row.of(estimate, exact)}, bound, as_json)
 
 
 @experiment
@@ -101,17 +99,18 @@ def bad_data(name: str, n: str, eps: str | None, as_json: bool, **run: Any) -> N
     target = run["target"] = None if run["target"] is None else run["target"].split(",")
     if eps is None:
         gap = simulations.largest_gap(hypotheses, n=n, **run)
-        quantiles = [Row(f"{share:.0%} quantile", *gap.quantile(share)) for share in (0.5, 0.9, 0.95, 0.99)]
-        print_estimates(gap, [Row.of("gap", gap), *quantiles], None, as_json)
+        quantiles = {f"quantile {p}": Row.of_quantile(gap.quantile(p / 100)) for p in (50, 90, 95, 99)}
+        print_estimates(gap, {"gap": Row.of(gap), **quantiles}, None, as_json)
         return
     estimate, exact = simulations.bad_data(hypotheses, n=n, eps=eps, **run), None
+    # The exact law holds with no noise, for a constant target or for rays that learn a ray.
     if theory.exact(run["noise"]) == 0 and (target is None or (name == "rays" and len(target) == 1)):
         exact = _if_known(theory.log_bad_data_probability, hypotheses, n=n, eps=eps)
     if finite:
         bound = _bound(theory.union_bound, n=n, eps=eps, m=m or 1)
     else:
         bound = _bound(theory.vc_bound, n=n, eps=eps, growth=hypotheses)
-    print_estimates(estimate, [Row.of("bad", estimate, exact)], bound, as_json)
+    print_estimates(estimate, {"bad": Row.of(estimate, exact)}, bound, as_json)
 
 
 @partial(experiment, trials=None)
@@ -141,8 +140,9 @@ def rare(name: str, n: str, eps: str, mu: str | None, as_json: bool, **run: Any)
         bound = _bound(theory.vc_bound, n=n, eps=eps, growth=theory.Rays())
     else:
         raise click.UsageError("--mu is for 'deviation'; the rays have every E_out")
-    row = Row.of_rare("bad" if name == "rays" else name, estimate, exact)
-    print_estimates(estimate, [row], bound, as_json)
+    print_estimates(
+        estimate, {"bad" if name == "rays" else name: Row.of_rare(estimate, exact)}, bound, as_json
+    )
 
 
 @experiment
@@ -158,7 +158,7 @@ def no_free_lunch(as_json: bool, **settings: Any) -> None:
       shatterlab simulate no-free-lunch --learner nearest
     """
     estimate = simulations.no_free_lunch(**settings)
-    print_estimates(estimate, [Row.of("error", estimate)], None, as_json)
+    print_estimates(estimate, {"error": Row.of(estimate)}, None, as_json)
 
 
 @experiment
@@ -172,7 +172,8 @@ def active(as_json: bool, **settings: Any) -> None:
       shatterlab simulate active --n 5
     """
     found = simulations.active_learning(**settings)
-    print_estimates(found.active, [Row.of(*item) for item in vars(found).items()], None, as_json)
+    rows = {name: Row.of(estimate) for name, estimate in vars(found).items()}
+    print_estimates(found.active, rows, None, as_json)
 
 
 def _bound(bound: "theory.Bound", **setting: Any) -> tuple[str, float]:

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from proofs_check.cli import learners, options
-from proofs_check.cli.estimates import Row
 from proofs_check.cli.learner_groups import Decorators, LearnerGroup
 from proofs_check.cli.output import print_json, print_table, say
 
@@ -52,17 +51,11 @@ def unlabeled(
         return
     rows = [
         {"labels": labels, "effect": comparison.effect()}
-        | {name: Row.of(name, getattr(comparison, name)).as_dict() for name in QUANTITIES}
+        | {name: getattr(comparison, name).as_dict() for name in QUANTITIES}
         for labels, comparison in found.items()
     ]
-    print_json(
-        {
-            "settings": learners.settings(model),
-            "seed": found.seed,
-            "trials": found.trials,
-            "comparisons": rows,
-        }
-    )
+    about = {"settings": learners.settings(model), "seed": found.seed, "trials": found.trials}
+    print_json({**about, "comparisons": rows})
 
 
 def _data(name: str) -> Any:

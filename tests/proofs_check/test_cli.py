@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import simulations
 import theory
 from proofs_check.cli import main
 
@@ -37,6 +38,13 @@ def commands(group):
             yield from commands(command)
 
 
+def estimates(found):
+    """The objects with an interval, at any depth of some JSON."""
+    objects = []
+    json.loads(json.dumps(found), object_hook=lambda one: objects.append(one) or one)
+    return [one for one in objects if isinstance(one.get("interval"), list)]
+
+
 @pytest.mark.parametrize("command", list(commands(main)), ids=lambda command: command.name)
 def test_the_examples_in_the_help_run(command):
     examples = re.findall(r"^ +shatterlab (.*)", command.help, re.MULTILINE)
@@ -44,7 +52,8 @@ def test_the_examples_in_the_help_run(command):
     # The whole report and the whole gallery have tests of their own.
     for example in (line for line in examples if not line.startswith(("report", "plot --all"))):
         assert run(example).exit_code == 0
-        assert answer(example)
+        assert (found := answer(f"{example} --trials 3" if example.startswith("simulate") else example))
+        assert all({"value", "stderr"} <= estimate.keys() for estimate in estimates(found))
 
 
 def test_check():
@@ -94,7 +103,6 @@ def test_realize_gives_the_reason_and_the_best_fit():
     found = answer("realize perceptrons labelled.csv --best")
     assert (found["possible"], found["obstruction"], found["e_in"]) == (False, ["1/4"] * 4, "1/4")
     assert answer("realize polynomials labelled.csv --label class")["possible"]
-    Path("signs.csv").write_text("a,b\n0,0\n0,1\n1,1\n")
     Path("labelled.csv").write_text("x,y,class\n0,0,cat\n2,1,dog\n")
     assert "'cat' is not a number" in run("realize perceptrons labelled.csv").stderr
 
@@ -102,12 +110,8 @@ def test_realize_gives_the_reason_and_the_best_fit():
 def test_vcdim():
     Path("rays.tsv").write_text("name\ta\tb\tc\nh0\t0\t0\t0\nh1\t0\t0\t1\nh2\t0\t1\t1\nh3\t1\t1\t1.0\n")
     found = answer("vcdim rays.tsv")
-    assert [found[key] for key in ("vc_dimension", "break_point", "pajor_bound", "shattered")] == [
-        1,
-        2,
-        4,
-        ["b"],
-    ]
+    assert [found[key] for key in ("vc_dimension", "break_point", "pajor_bound")] == [1, 2, 4]
+    assert found["shattered"] == ["b"]
     assert answer("vcdim points.csv --transpose")["n"] == 4
     for content in "a,b\nTrue,False\nFALSE,false\n", "+ -\n- -\n":
         Path("rays.tsv").write_text(content)
@@ -117,7 +121,7 @@ def test_vcdim():
 
 
 def test_growth_that_is_not_known_is_shown_as_a_limit():
-    assert answer("growth rectangles --n 5")["growth"] == [{"n": 5, "growth": None, "at_most": 31}]
+    assert answer("growth rectangles --n 5")["growth"] == [{"n": 5, "growth": None, "growth_limit": 31}]
     assert answer("growth interval-unions --pieces 3 --n 7")["growth"][0]["growth"] == 127
 
 
@@ -127,6 +131,17 @@ def test_simulate_is_repeatable_and_shows_the_exact_value():
     assert found["bad"]["exact"] == pytest.approx(0.2705355748)
     assert "5.82771e-360" in run("simulate bin --n 10000 --eps 0.2 --trials 10").stdout
     assert answer("simulate bad-data --n 10 --eps 0.3 --noise 0.1")["bad"]["exact"] is None
+
+
+def test_an_estimate_has_the_librarys_figures():
+    found = answer("simulate coins --coins 5 --eps 0.1 --trials 100 --seed 0")["minimum_deviation"]
+    own = simulations.coin_flips(coins=5, trials=100, seed=0).minimum.deviation(0.1)
+    assert (found["value"], found["stderr"], *found["interval"]) == (own.value, own.stderr, *own.interval())
+    found = answer("simulate bad-data --n 10 --trials 100 --seed 0")["quantile_90"]
+    own = simulations.largest_gap(theory.Rays(), n=10, trials=100, seed=0).quantile(0.9)
+    assert (found["value"], *found["interval"]) == own
+    tiny = answer("simulate rare --n 10000 --eps 0.2 --trials 100")["deviation"]
+    assert (tiny["value"], tiny["stderr"]) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +165,7 @@ def test_simulate_is_repeatable_and_shows_the_exact_value():
         ("realize rays labelled.csv", "dimension 1, not 2"),
         ("dichotomies perceptrons labelled.csv --plot out.png", "the line or the plane"),
         ("falsify n --against growth-rectangles", "falsify_growth"),
+        ("select least-squares points.csv --vary penalty=0 --vary penalty=1", "twice"),
         ("simulate coins --mu 2", "mu must be"),
         ("plot bounds --out bounds.bmp", "png, svg, pdf"),
         ("plot nothing", "figure"),
