@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 import numba
 import pytest
@@ -94,6 +95,13 @@ def test_a_full_disk_is_named_and_keeps_the_old_file(earlier, monkeypatch):
     monkeypatch.setattr(os, "fsync", raising(DISK_FULL))
     with pytest.raises(InputError, match=r"cannot write .*final.txt: No space"), replacing(earlier) as stream:
         stream.write(b"new")
+
+
+def test_an_interrupted_write_keeps_the_old_file(earlier):
+    with suppress(KeyboardInterrupt), replacing(earlier) as stream:
+        stream.write(b"half")
+        raise KeyboardInterrupt
+    assert earlier.read_text() == "old"
 
 
 @pytest.mark.parametrize(

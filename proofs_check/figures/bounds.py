@@ -10,7 +10,7 @@ import simulations
 import theory
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.marks import DASHES, simulated
-from proofs_check.figures.style import BLUE, GREEN, GREY, INK, SIMULATED, VERMILION, shade_vacuous
+from proofs_check.figures.style import BLUE, GRAY, GREEN, INK, SIMULATED, VERMILION, shade_vacuous
 from theory import arguments
 
 _AGAINST_N = {"xscale": "log", "yscale": "log", "xlabel": "number of examples N"}
@@ -33,7 +33,7 @@ def bounds(ax: Axes, *, d_vc: int = 3, delta: float = 0.05, m: int = 1000) -> No
         sizes,
         theory.hoeffding.tolerance(n=sizes, delta=delta),
         linestyle=(0, (1, 3)),
-        color=GREY,
+        color=GRAY,
         label="Hoeffding",
     )
     ax.set(xlim=(3, most), ylim=(most**-0.5, 8), ylabel="allowed gap ε", **_AGAINST_N)
@@ -70,12 +70,12 @@ def _as_gap(ax: Axes, seed: int, trials: int) -> None:
         ("lines", theory.Perceptrons(), GREEN, "s", "-.", few),
         ("rays", theory.Rays(), BLUE, "o", "--", [*few, 1000, 3000, 10_000]),
     )
-    for name, hypotheses, colour, marker, dashes, seen in sets:
+    for name, hypotheses, color, marker, dashes, seen in sets:
         allowed = theory.vc_bound.tolerance(n=_SIZES, delta=0.05, growth=hypotheses)
         gaps = [simulations.largest_gap(hypotheses, n=n, trials=trials, seed=seed) for n in seen]
-        ax.plot(_SIZES, allowed, color=colour, linestyle=dashes, label=f"allowed for {name}")
+        ax.plot(_SIZES, allowed, color=color, linestyle=dashes, label=f"allowed for {name}")
         usual = [gap.quantile(0.95).value for gap in gaps]
-        ax.plot(seen, usual, color=colour, label=f"simulated for {name}", **simulated(marker))
+        ax.plot(seen, usual, color=color, label=f"simulated for {name}", **simulated(marker))
     exact = [theory.bad_data_tolerance(theory.Rays(), n=n, delta=0.05, decimals=3) for n in few]
     ax.plot(few, np.array(exact, float), color=INK, linewidth=1, zorder=1.9, label="exact for rays")
     ax.set(ylim=(0.002, 5), ylabel="gap ε", title="The 95% gap", **_AGAINST_N)

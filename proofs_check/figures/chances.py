@@ -1,5 +1,6 @@
 """Pictures of simulated chances: coins, and the gap between E_in and E_out."""
 
+import math
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -36,9 +37,8 @@ def draw_coins(axes: Any, coins: dict[str, tuple["Frequency", "Heads | None"]]) 
     for (title, (coin, law)), top, bottom in zip(coins.items(), *axes, strict=True):
         low, high = (0, coin.flips) if coin.flips <= MAX_BARS else (min(seen), max(seen))
         _histogram(top, coin, law, low, high)
-        _tail(
-            bottom, coin, law, max(abs(Fraction(end, coin.flips) - coin.mu) for end in (min(seen), max(seen)))
-        )
+        reach = max(abs(Fraction(end, coin.flips) - coin.mu) for end in (min(seen), max(seen)))
+        _tail(bottom, coin, law, reach)
         top.set_title(title)
     tallest = max(top.dataLim.ymax for top in axes[0])
     lowest = min(bottom.get_ylim()[0] for bottom in axes[1])
@@ -55,7 +55,7 @@ def draw_coins(axes: Any, coins: dict[str, tuple["Frequency", "Heads | None"]]) 
 def _histogram(ax: Axes, coin: "Frequency", law: "Heads | None", low: int, high: int) -> None:
     """Each bar holds equally many numbers of heads."""
     heads, counts = np.array(list(coin.histogram().items())).T
-    width, n = max(1, -(-(high - low) // MAX_BARS)), coin.flips
+    width, n = max(1, math.ceil((high - low) / MAX_BARS)), coin.flips
     shares = np.bincount((heads - low) // width, counts) / coin.trials
     middles = low + width * np.arange(len(shares)) + (width - 1) / 2
     ax.bar(middles / n, shares, width=0.85 * width / n, color=SKY, label="simulated")

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 import theory
 from proofs_check.figures.gallery import drawing
-from proofs_check.figures.style import BLUE, GREY, INK, VERMILION
+from proofs_check.figures.style import BLUE, GRAY, INK, VERMILION
 from theory import progress
 from theory.hypothesis_sets.base import read_set
 from theory.points import PointsLike
@@ -27,7 +27,8 @@ def _layout(
         raise theory.TooLargeError(
             f"all labellings can be drawn for {MAX_POINTS} points of the line or the plane"
         )
-    columns = 2 ** math.ceil(len(exact) / 2 - (exact.dim == 1 and len(exact) > 2) / 2)
+    is_narrow = exact.dim == 1 and len(exact) > 2  # Wide, flat panels stand in fewer columns.
+    columns = 2 ** (len(exact) // 2 if is_narrow else math.ceil(len(exact) / 2))
     rows, side = 2 ** len(exact) // columns, 1.75 if len(exact) < 6 else 1.2
     width, height = (side, side) if exact.dim == 2 else (1.5 * side, 0.4 * side)
     return (columns * width, rows * height + 0.3), (rows, columns)
@@ -55,7 +56,7 @@ def dichotomies(
         verdict = "_possible" if found else "_impossible"
         ax.scatter(range(1, len(signs) + 1), signs, visible=False, label=verdict)  # for the CSV
         ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[])
-        ax.spines[:].set(visible=True, color=GREY if found else INK, linewidth=0.5 if found else 2)
+        ax.spines[:].set(visible=True, color=GRAY if found else INK, linewidth=0.5 if found else 2)
 
 
 class _View:
@@ -92,7 +93,7 @@ class _View:
         x, y = self.places[culprits].T
         ax.scatter(x, y, s=2.6 * self.dot, facecolors="none", edgecolors=INK, linewidths=0.9)
         if found.obstruction and found.points.dim == 2 and len(culprits) <= 4:
-            for sign, colour in ((1, BLUE), (-1, VERMILION)):
+            for sign, color in ((1, BLUE), (-1, VERMILION)):
                 corners = self.places[culprits[signs[culprits] == sign]]  # three at most
                 outline = np.vstack([corners, corners[:1]]) if len(corners) == 3 else corners
-                ax.plot(outline[:, 0], outline[:, 1], ":", color=colour)
+                ax.plot(outline[:, 0], outline[:, 1], ":", color=color)

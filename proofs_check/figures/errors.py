@@ -1,5 +1,6 @@
 """Pictures of a learner's errors: along a curve, in parts, by validation, and with unlabelled points."""
 
+import math
 from collections.abc import Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 
 from proofs_check.figures.gallery import picturing
 from proofs_check.figures.marks import E_IN, E_OUT, literal
-from proofs_check.figures.style import BLUE, GREEN, GREY, INK, SIMULATED, SKY, VERMILION
+from proofs_check.figures.style import BLUE, GRAY, GREEN, INK, SIMULATED, SKY, VERMILION
 
 if TYPE_CHECKING:
     from simulations import BiasVariance, Curve, Estimate, Selection
@@ -66,7 +67,7 @@ def bias_variance(axes: Any, found: "BiasVariance") -> None:
         fits.set(xlabel="x", ylabel="y", title="The fits")
         fits.legend()
     else:
-        some = slice(None, None, -(-len(found.inputs) // 1000))
+        some = slice(None, None, math.ceil(len(found.inputs) / 1000))
         fits.plot(found.fits.value[some], found.spread[some], ".", color=BLUE, label="_inputs")
         fits.set(xlabel="average fit", ylabel="standard deviation", title="The fits, input by input")
     for place, (name, part) in enumerate({"bias": found.bias, "variance": found.variance}.items()):
@@ -76,7 +77,7 @@ def bias_variance(axes: Any, found: "BiasVariance") -> None:
             parts.annotate(
                 "not reliably\nestimable", (place, 0.5), xycoords=("data", "axes fraction"), ha="center"
             )
-    parts.bar_label(parts.bar(2, found.noise, color=GREY, label="_noise"), fmt="%.3g")
+    parts.bar_label(parts.bar(2, found.noise, color=GRAY, label="_noise"), fmt="%.3g")
     total = f" = {found.e_out.value:.3g}" if found.e_out.reliable else ""
     parts.set(xlim=(-0.6, 2.6), ylabel="error", title=f"The parts of $E_{{out}}${total}")
     parts.set_xticks(range(3), ["bias", "variance", "noise"])
@@ -109,7 +110,7 @@ def draw_gain(axes: Any, found: "UnlabeledGain", twin: str, learner: str) -> Non
         estimates = [getattr(comparison, name) for comparison in found.values()]
         places = _along(ax, list(found), "labels a class")
         with_intervals(ax, places, estimates, **SIMULATED | {"linestyle": "-"} | look)
-    gains.axhline(0, color=GREY, linewidth=1)
+    gains.axhline(0, color=GRAY, linewidth=1)
     errors.set(title="The errors", ylabel="error")
     _start_at_zero(errors)
     gains.set(title="The gain from unlabelled points", ylabel="difference of the errors")
@@ -124,14 +125,16 @@ def with_intervals(ax: Axes, places: Sequence[float], estimates: Sequence["Estim
 
 
 def _joined(ax: Axes, places: Sequence[float], values: Sequence[float], **look: Any) -> None:
-    ax.plot(*np.array(sorted(zip(places, values, strict=True))).T, markevery=-(-len(places) // 50), **look)
+    ax.plot(
+        *np.array(sorted(zip(places, values, strict=True))).T, markevery=math.ceil(len(places) / 50), **look
+    )
 
 
 def _along(ax: Axes, keys: list[Any], name: str) -> list[float]:
     """Set up the x axis for these keys, and give their places: numbers stand at their own."""
     ax.set_xlabel(literal(name))
     if not all(isinstance(key, Real) and np.isfinite(float(key)) for key in keys):
-        shown = range(0, len(keys), -(-len(keys) // MAX_TICKS))
+        shown = range(0, len(keys), math.ceil(len(keys) / MAX_TICKS))
         ax.set_xticks(shown, [literal(f"{keys[i]!s:.30}") for i in shown], rotation=30, ha="right")
         return list(range(len(keys)))
     places = list(map(float, keys))

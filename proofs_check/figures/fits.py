@@ -9,14 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 import simulations
 from proofs_check.figures.gallery import drawing
-from proofs_check.figures.marks import literal
+from proofs_check.figures.marks import literal, thinned
 from proofs_check.figures.plane import draw_classifier, scatter_examples
-from proofs_check.figures.style import BLUE, GREY, INK
+from proofs_check.figures.style import BLUE, GRAY, INK
 from theory import InputError
 from theory.hypotheses import coordinate_names
-
-MAX_POINTS = 5000
-"""Of more examples, so many are drawn, evenly spread through the rows."""
 
 MAX_CLASSES = 30
 
@@ -25,12 +22,12 @@ MAX_CLASSES = 30
 def fit(
     ax: Axes,
     *,
+    seed: int,
     model: Any = None,
     X: ArrayLike = (),
     y: ArrayLike = (),
     unlabeled: ArrayLike | None = None,
     names: Sequence[str] = (),
-    seed: int = 0,
 ) -> None:
     """A fitted model on its examples: the boundary of a classifier, or the curve of a regression.
     With more inputs than can be drawn, its predictions are set against the labels. With no model
@@ -76,7 +73,7 @@ def _curve(ax: Axes, model: Any, X: NDArray[Any], y: NDArray[Any]) -> None:
 
 def _residuals(ax: Axes, y: NDArray[Any], predicted: NDArray[Any]) -> None:
     ax.plot(_some(y), _some(predicted), "o", color=BLUE, markersize=5, alpha=0.7, label="examples")
-    ax.plot(*[[y.min(), y.max()]] * 2, color=GREY, linewidth=1, label="no error")
+    ax.plot(*[[y.min(), y.max()]] * 2, color=GRAY, linewidth=1, label="no error")
 
 
 def _confusion(ax: Axes, y: NDArray[Any], predicted: NDArray[Any]) -> None:
@@ -94,4 +91,4 @@ def _confusion(ax: Axes, y: NDArray[Any], predicted: NDArray[Any]) -> None:
 
 
 def _some(rows: NDArray[Any]) -> Any:
-    return rows[np.linspace(0, len(rows) - 1, min(len(rows), MAX_POINTS)).round().astype(int)]
+    return rows[thinned(len(rows))]

@@ -6,18 +6,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+import simulations
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.plane import draw_classifier, frame_plane, scatter_examples
-from proofs_check.figures.style import BLUE, GREY, INK, VERMILION
+from proofs_check.figures.style import BLUE, GRAY, INK, VERMILION
 from simulations import learners
-from simulations.runner import read_seed
 from theory import arguments
 
 _MEANS = (-2, 0), (2, 0)
 _UNLUCKY = np.array([(-1.6, 1.9), (-0.6, 1.2), (0.5, -1.4), (1.5, -2.0)])
 """Two examples from around each of those means, which suggest a slanted boundary."""
 
-_BEFORE: dict[str, Any] = {"shade": False, "color": GREY, "linestyle": "--"}
+_BEFORE: dict[str, Any] = {"shade": False, "color": GRAY, "linestyle": "--"}
 
 
 @drawing("too-correct", size=(10, 4.4), panels=(1, 2))
@@ -33,7 +33,7 @@ def too_correct(axes: Any, *, far: int = 21) -> None:
         boundary, wrong = -model.intercept_[0] / model.coef_[0, 0], model.predict(x[:, None]) != y
         scatter_examples(ax, np.c_[x, y], y, size=9)
         ax.plot(ends, model.decision_function(ends[:, None]), color=INK, label="least squares")
-        ax.plot([boundary] * 2, [-2, 2], color=GREY, linestyle="--", linewidth=1.4, label="boundary")
+        ax.plot([boundary] * 2, [-2, 2], color=GRAY, linestyle="--", linewidth=1.4, label="boundary")
         if wrong.any():
             ax.plot(x[wrong], y[wrong], "o", color=VERMILION, fillstyle="none", ms=17, label="misclassified")
         title = f"Last example at {last}: boundary at {boundary:.2f}"
@@ -47,7 +47,7 @@ def gaussian_classes(axes: Any, *, seed: int, n: int = 60) -> None:
     """The likeliest Gaussians for two classes of N examples each, with ellipses at two standard
     deviations. If they must share one covariance, the boundary is straight. If each has its own, the
     boundary curves round the narrower class."""
-    rng, n = np.random.default_rng(read_seed(seed)), arguments.whole(n, "n", least=3, most=2000)
+    rng, n = np.random.default_rng(seed), arguments.whole(n, "n", least=3, most=2000)
     wide = rng.multivariate_normal((-1, 0), ((1.6, 0.9), (0.9, 2.6)), n)
     narrow = rng.multivariate_normal((1.6, -0.3), ((0.6, -0.15), (-0.15, 0.25)), n)
     X, y = np.vstack([wide, narrow]), np.repeat([-1, 1], n)
@@ -65,10 +65,8 @@ def em_rounds(axes: Any, *, seed: int, unlabeled: int = 300) -> None:
     """Four labelled examples, by bad luck, suggest a slanted boundary. Each round of EM shares out
     the unlabelled examples and fits both classes again. The boundary turns into the gap between the
     clouds, and the log-likelihood climbs until it levels off."""
-    from simulations.clouds import Gaussians
-
     count = arguments.whole(unlabeled, "unlabeled", most=2000)
-    U, _ = Gaussians(_MEANS).sample(count, read_seed(seed))
+    U, _ = simulations.clouds.Gaussians(_MEANS).sample(count, seed)
     X, y = _UNLUCKY, np.array([-1, -1, 1, 1])
     model = learners.GaussianEM("unit", tol=1e-5, keep_trace=True).fit(X, y, X_unlabeled=U)
     plane, climb = axes
@@ -77,7 +75,7 @@ def em_rounds(axes: Any, *, seed: int, unlabeled: int = 300) -> None:
     for rounds in range(min(model.n_steps_, 4)):
         so_far = learners.GaussianEM("unit", max_steps=rounds).fit(X, y, X_unlabeled=U)
         name = "first rounds" if rounds == 1 else f"_round {rounds}"
-        between = {"shade": False, "color": GREY, "linewidth": 0.8, "label": name}
+        between = {"shade": False, "color": GRAY, "linewidth": 0.8, "label": name}
         draw_classifier(plane, so_far, **(between if rounds else {**_BEFORE, "label": "labels alone"}))
     _draw_ellipses(plane, model.means_, model.covariances_)
     draw_classifier(plane, model, label="after EM", linewidth=2.2)
@@ -92,12 +90,13 @@ def unlabeled_hurts(axes: Any, *, seed: int, unlabeled: int = 250) -> None:
     """EM with round classes looks for two round clusters. On the left those are the classes, and it
     mends a poor boundary. On the right the classes are the top and the bottom of both clusters. The
     labels alone show that, and the unlabelled examples overrule them."""
-    from simulations.clouds import CrossCut, Gaussians
-
-    rng, y = np.random.default_rng(read_seed(seed)), np.array([-1, -1, 1, 1])
+    rng, y = np.random.default_rng(seed), np.array([-1, -1, 1, 1])
     count = arguments.whole(unlabeled, "unlabeled", most=2000)
     crossing = np.array([(-3.3, -1.4), (2.6, -1.0), (-2.7, 1.1), (3.2, 1.5)])
-    cases = [("It helps", Gaussians(_MEANS), _UNLUCKY), ("It hurts", CrossCut(apart=6), crossing)]
+    cases = [
+        ("It helps", simulations.clouds.Gaussians(_MEANS), _UNLUCKY),
+        ("It hurts", simulations.clouds.CrossCut(apart=6), crossing),
+    ]
     for ax, (title, cloud, X) in zip(axes, cases, strict=True):
         (U, _), (X_test, truth) = cloud.sample(count, rng), cloud.sample(20_000, rng)
         alone, model = (learners.GaussianEM("unit").fit(X, y, X_unlabeled=each) for each in (None, U))
@@ -117,6 +116,6 @@ def _draw_ellipses(ax: Axes, means: Any, covariances: Any) -> None:
     """Two standard deviations about each of two means."""
     angles = np.linspace(0, 2 * np.pi, 80)
     circle = 2 * np.array([np.cos(angles), np.sin(angles)])
-    for mean, covariance, colour, name in zip(means, covariances, (VERMILION, BLUE), "−+", strict=True):
+    for mean, covariance, color, name in zip(means, covariances, (VERMILION, BLUE), "−+", strict=True):
         ellipse = mean[:, None] + np.linalg.cholesky(covariance) @ circle
-        ax.plot(*ellipse, color=colour, linewidth=1.4, label=f"_ellipse of {name}1")
+        ax.plot(*ellipse, color=color, linewidth=1.4, label=f"_ellipse of {name}1")

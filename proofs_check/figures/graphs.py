@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+import simulations
 from proofs_check.figures.errors import draw_gain
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.plane import scatter_examples
@@ -14,14 +15,14 @@ from theory import arguments
 
 @drawing("labels-spreading", size=(9.6, 6), panels=(2, 2))
 def labels_spreading(
-    axes: Any, *, n: int = 96, n_neighbors: int = 7, noise: float = 0.05, seed: int = 0
+    axes: Any, *, seed: int, unlabeled: int = 96, n_neighbors: int = 7, noise: float = 0.05
 ) -> None:
     """One label on each moon, ringed, spreads along the graph of nearest neighbours. At each step, every
     other point takes the weighted mean of its neighbours. The last panel shows the limit, which
     LabelPropagation solves for directly."""
-    from simulations.clouds import Moons
-
-    task = Moons(noise).split(1, arguments.whole(n, "n", most=5000), rng=seed)
+    task = simulations.clouds.Moons(noise).split(
+        1, arguments.whole(unlabeled, "unlabeled", most=5000), rng=seed
+    )
     points = np.vstack([task.X, task.U])
     graph = learners.Graph.nearest(points, arguments.whole(n_neighbors, "n_neighbors", most=100))
     ends = points[np.argwhere(np.triu(graph.weights.toarray()))]
@@ -46,22 +47,20 @@ def labels_spreading(
 
 @drawing("unlabeled-gain", size=(9, 4.2), panels=(1, 2))
 def unlabeled_gain(
-    axes: Any, *, data: str = "digits", unlabeled: int = 1000, trials: int = 10, seed: int = 0
+    axes: Any, *, seed: int, data: str = "digits", unlabeled: int = 1000, trials: int = 10
 ) -> None:
     """Label propagation beside a supervised twin that copies the nearest example, by default on handwritten
     digits. Both get the same examples in each trial, so the gain is measured in pairs.
     Bars are 95% intervals."""
     from sklearn.neighbors import KNeighborsClassifier
 
-    from simulations.experiments import unlabeled as experiment
-
-    found = experiment.unlabeled_gain(
+    found = simulations.unlabeled_gain(
         learners.LabelPropagation(),
         data,
         labels=(1, 3, 10, 30),
-        unlabeled=unlabeled,
+        unlabeled=arguments.whole(unlabeled, "unlabeled", most=5000),
         twin=KNeighborsClassifier(1),
-        trials=arguments.whole(trials, "trials", least=2),
+        trials=trials,
         seed=seed,
     )
     draw_gain(axes, found, "nearest example", "label propagation")

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+import simulations
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.plane import draw_classifier, frame_plane, scatter_examples
-from proofs_check.figures.style import GREEN, GREY, INK
+from proofs_check.figures.style import GRAY, GREEN, INK
 from simulations import learners
-from simulations.runner import read_seed
 from theory import arguments
 
 _REACH = 4.2, 4
@@ -19,10 +19,8 @@ _X, _Y = np.array([(-1.4, 1.8), (1.4, -1.8)]), np.array([-1, 1])
 
 
 def _two_clouds(unlabeled: int, seed: int) -> Any:
-    from simulations.clouds import Gaussians
-
     count = arguments.whole(unlabeled, "unlabeled", least=10, most=2000)
-    return Gaussians(((-2, 0), (2, 0)), spread=(0.6, 1.1)).sample(count, read_seed(seed))
+    return simulations.clouds.Gaussians(((-2, 0), (2, 0)), spread=(0.6, 1.1)).sample(count, seed)
 
 
 @drawing("self-training-rounds", size=(11, 3.7), panels=(1, 4))
@@ -45,7 +43,7 @@ def self_training_rounds(axes: Any, *, seed: int, unlabeled: int = 100, share: f
 
 
 @drawing("entropy", size=(10, 4.6), panels=(1, 2))
-def entropy(axes: Any, *, seed: int, unlabeled: int = 200, weight: float = 0.5) -> None:
+def entropy(axes: Any, *, seed: int, unlabeled: int = 200, unlabeled_weight: float = 0.5) -> None:
     """Left: the entropy of an output that gives one class the chance p, and shares the rest equally. It
     is 0 for a sure output and ln K for equal chances. Right: a network that must also keep the entropy
     of the unlabelled points low turns its boundary away from them."""
@@ -53,12 +51,12 @@ def entropy(axes: Any, *, seed: int, unlabeled: int = 200, weight: float = 0.5) 
 
     values, plane = axes
     p = np.linspace(0, 1, 201)
-    for classes, colour, dashes in ((5, GREEN, "--"), (2, INK, "-")):
+    for classes, color, dashes in ((5, GREEN, "--"), (2, INK, "-")):
         curve = entr(p) + (classes - 1) * entr((1 - p) / (classes - 1))
-        values.plot(p, curve, dashes, color=colour, label=f"K = {classes} classes")
+        values.plot(p, curve, dashes, color=color, label=f"K = {classes} classes")
         peak = 1 / classes, np.log(classes)
-        values.plot(*peak, "o", color=colour, label=f"_greatest for {classes}")
-        values.annotate(f"ln {classes}", peak, (0, 7), textcoords="offset points", ha="center", color=colour)
+        values.plot(*peak, "o", color=color, label=f"_greatest for {classes}")
+        values.annotate(f"ln {classes}", peak, (0, 7), textcoords="offset points", ha="center", color=color)
     values.set(title="Doubt is greatest at equal chances", xlabel="chance p of one class", ylabel="entropy H")
     values.set(xlim=(0, 1), ylim=(0, 1.85))
     values.legend(loc="upper right")
@@ -68,15 +66,15 @@ def entropy(axes: Any, *, seed: int, unlabeled: int = 200, weight: float = 0.5) 
     plane.set_aspect("auto")
     alone, sharpened = (
         learners.EntropyRegularization(each, random_state=seed).fit(_X, _Y, X_unlabeled=U)
-        for each in (0, weight)
+        for each in (0, unlabeled_weight)
     )
-    draw_classifier(plane, alone, shade=False, label="labels alone", color=GREY, linestyle="--")
+    draw_classifier(plane, alone, shade=False, label="labels alone", color=GRAY, linestyle="--")
     draw_classifier(plane, sharpened, label="with entropy", linewidth=2.2)
     plane.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 @drawing("s3vm-labellings", size=(11, 6.2), panels=(2, 4))
-def s3vm_labellings(axes: Any, *, penalty: float = 0.001) -> None:
+def s3vm_labelings(axes: Any, *, penalty: float = 0.001) -> None:
     """Two labelled examples (large) and three unlabelled ones (small) have eight labellings. Each gets
     its own SVM, whose margin is dashed. The objective adds the losses to a penalty on a narrow margin,
     and the semi-supervised SVM takes the labelling where it is least."""
@@ -91,7 +89,7 @@ def s3vm_labellings(axes: Any, *, penalty: float = 0.001) -> None:
         frame_plane(ax, f"Objective {model.objective_:.2g}{', the best' * (ax is axes[0, 0])}", *_REACH)
         draw_classifier(ax, model, shade=ax is axes[0, 0], label="boundary")
         for side in (-1, 1):
-            edge: dict[str, Any] = {"shade": False, "color": GREY, "linestyle": "--", "linewidth": 1}
+            edge: dict[str, Any] = {"shade": False, "color": GRAY, "linestyle": "--", "linewidth": 1}
             draw_classifier(ax, lambda x, m=model, s=side: m.decision_function(x) - s, label="margin", **edge)
         ax.label_outer()
     named = {line.get_label(): line for line in axes[0, 0].lines}

@@ -1,8 +1,13 @@
-"""What tells series apart without colour, and what keeps a user's words as they are."""
+"""The marks of a series: how they differ without colour, how many are drawn, and their words."""
 
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from proofs_check.figures.style import BLUE, SIMULATED, VERMILION
+
+MAX_MARKS = 5000
 
 DASHES: list[Any] = [
     "-",
@@ -20,6 +25,11 @@ E_OUT: dict[str, Any] = {"color": VERMILION, "marker": "s", "markersize": 5, "la
 def simulated(marker: str) -> dict[str, Any]:
     """An open marker of this shape."""
     return SIMULATED | {"marker": marker}
+
+
+def thinned(count: int) -> NDArray[np.intp]:
+    """The places of those of ``count`` examples or steps that are drawn: all, or some evenly spread."""
+    return np.linspace(0, count - 1, min(count, MAX_MARKS)).round().astype(np.intp)
 
 
 def literal(name: object) -> str:

@@ -10,7 +10,7 @@ import simulations
 from proofs_check.figures.errors import draw_average_fit
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.marks import DASHES, E_IN, E_OUT
-from proofs_check.figures.style import GREEN, GREY, INK, ORANGE, PURPLE
+from proofs_check.figures.style import GRAY, GREEN, INK, ORANGE, PURPLE
 from simulations import learners
 from theory import arguments
 
@@ -18,7 +18,7 @@ _X = np.linspace(-1, 1, 121)
 
 
 def _target(noise: float) -> "simulations.targets.Sinusoid":
-    return simulations.targets.Sinusoid(noise=float(arguments.positive(noise, "noise")))
+    return simulations.targets.Sinusoid(noise=arguments.positive_real(noise, "noise", most=1))
 
 
 def _draw_target(ax: Axes) -> None:
@@ -30,10 +30,10 @@ def _draw_fits(ax: Axes, models: dict[str, Any], n: int, noise: float, seed: int
     """A fit that is too stiff, one about right and one too free, to one sample."""
     X, y = _target(noise).sample(n, seed)
     _draw_target(ax)
-    for (name, model), colour, dashes in zip(
+    for (name, model), color, dashes in zip(
         models.items(), (ORANGE, GREEN, PURPLE), (DASHES[2], DASHES[0], DASHES[3]), strict=True
     ):
-        ax.plot(_X, model.fit(X, y).predict(_X[:, None]), color=colour, linestyle=dashes, label=name)
+        ax.plot(_X, model.fit(X, y).predict(_X[:, None]), color=color, linestyle=dashes, label=name)
     ax.plot(X[:, 0], y, "o", color=INK, markersize=5, label="_examples")
     ax.set_title(f"One sample of {n}")
     ax.legend(loc="upper left", frameon=True, edgecolor="none", framealpha=0.85)
@@ -44,7 +44,7 @@ def _draw_errors(ax: Axes, curve: "simulations.Curve", noise: float) -> None:
     for name, look in (("e_out", E_OUT), ("e_in", E_IN)):
         medians = [getattr(runs, name).median for runs in curve.values()]
         ax.plot(list(curve), medians, **look)
-    ax.axhline(noise**2, color=GREY, linestyle=":", label="noise")
+    ax.axhline(noise**2, color=GRAY, linestyle=":", label="noise")
     ax.set(yscale="log", ylabel="median squared error")
 
 
@@ -114,10 +114,12 @@ def sinusoid_fits(axes: Any, *, seed: int, n: int = 2, trials: int = 100_000) ->
     for ax, (name, model) in zip(axes, models.items(), strict=True):
         lines = [[*model.fit(X, y).predict([[-1], [1]]), np.nan] for X, y in zip(*samples[:2], strict=True)]
         ends = np.tile([-1, 1, np.nan], len(lines))
-        ax.plot(ends, np.ravel(lines), color=GREY, linewidth=0.6, alpha=0.6, label="single fits")
+        ax.plot(ends, np.ravel(lines), color=GRAY, linewidth=0.6, alpha=0.6, label="single fits")
         found = simulations.bias_variance(model, target, n=n, trials=trials, seed=seed)
         draw_average_fit(ax, found)
         _draw_target(ax)
-        ax.set_title(f"g(x) = {name}\nbias² {found.bias.value:.2f}, variance {found.variance.value:.2f}")
+        parts = f"bias² {found.bias.value:.2f}, variance {found.variance.value:.2f}"
+        is_reliable = found.bias.reliable and found.variance.reliable
+        ax.set_title(f"g(x) = {name}\n{parts if is_reliable else 'too few trials to tell'}")
         ax.label_outer()
     axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.plane import draw_classifier, scatter_examples
-from proofs_check.figures.style import GREY, INK, ORANGE
+from proofs_check.figures.style import GRAY, INK, ORANGE
 from proofs_check.figures.traces import draw_pla_errors
 from simulations import learners
 from theory import arguments
@@ -56,7 +56,7 @@ def pla_updates(axes: Any, *, seed: int, n: int = 20) -> None:
         _frame(ax, f"Update {update}: {round(n * trace.errors[update])} wrong")
         scatter_examples(ax, X, y, size=6)
         before, after = trace.weights[update - 1 : update + 1]
-        _draw_line(ax, before, shade=False, label="before", color=GREY, linestyle="--", linewidth=1.2)
+        _draw_line(ax, before, shade=False, label="before", color=GRAY, linestyle="--", linewidth=1.2)
         _draw_line(ax, after, label="after")
         ring = {"markersize": 15, "markerfacecolor": "none", "color": INK}
         ax.plot(*X[trace.rows[update - 1], :, None], "o", label="the mistake", **ring)
@@ -69,13 +69,13 @@ def pla_updates(axes: Any, *, seed: int, n: int = 20) -> None:
 
 
 @drawing("pocket", size=(10, 4.4), panels=(1, 2))
-def pocket(axes: Any, *, seed: int, n: int = 100, noise: float = 0.1, updates: int = 100) -> None:
+def pocket(axes: Any, *, seed: int, n: int = 100, noise: float = 0.1, max_updates: int = 100) -> None:
     """When some labels are flipped, no line separates the data, and PLA's error keeps jumping. The
     pocket goes through the same updates but keeps the best weights so far, so its error only falls."""
     n, rng = arguments.whole(n, "n", least=10, most=2000), np.random.default_rng(seed)
     X, y = _examples(n, 0, rng)
-    y[: round(n * arguments.probability(noise, "noise"))] *= -1
-    cap = arguments.whole(updates, "updates", most=10_000)
+    y[: round(n * arguments.real(noise, "noise", least=0, most=0.5))] *= -1
+    cap = arguments.whole(max_updates, "max_updates", most=10_000)
     model = learners.Pocket(max_updates=cap, keep_trace=True, random_state=rng).fit(X, y)
     errors, plane = axes
     draw_pla_errors(errors, model.trace_)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from proofs_check.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION
+from proofs_check.figures.style import BLUE, GRAY, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION
 
 _LOOKS = [(VERMILION, "X"), (BLUE, "o"), (GREEN, "^"), (ORANGE, "s"), (PURPLE, "D"), (SKY, "v")]
 """By a class's place in sorted order. So of two classes, the later is the blue circle."""
@@ -32,15 +32,15 @@ def scatter_examples(
     inputs, labels = np.asarray(X, float), np.asarray(y)
     dots: dict[str, Any] = {"linestyle": "none", "markeredgewidth": 0}
     if unlabeled is not None:
-        ax.plot(*np.asarray(unlabeled).T, marker="o", color=GREY, markersize=3, label="unlabelled", **dots)
+        ax.plot(*np.asarray(unlabeled).T, marker="o", color=GRAY, markersize=3, label="unlabelled", **dots)
     kinds = np.unique(labels if classes is None else classes).tolist()
     if set(kinds) <= {-1, 1}:
         kinds = [-1, 1]
     for place, kind in enumerate(kinds):
-        colour, marker = _LOOKS[place % len(_LOOKS)]
+        color, marker = _LOOKS[place % len(_LOOKS)]
         name = ("−1", "+1")[place] if kinds == [-1, 1] else f"class {kind}"
         if len(points := inputs[labels == kind]):
-            ax.plot(*points.T, marker=marker, color=colour, markersize=size, zorder=3, label=name, **dots)
+            ax.plot(*points.T, marker=marker, color=color, markersize=size, zorder=3, label=name, **dots)
 
 
 def draw_classifier(
@@ -59,8 +59,8 @@ def draw_classifier(
     for place, own in enumerate(scores.T):
         lead = (own - np.delete(scores, place, axis=1).max(axis=1)).reshape(x.shape)
         if shade and lead.max() > 0:
-            colour = _LOOKS[place % len(_LOOKS)][0]
-            ax.contourf(x, y, lead, [0, np.inf], colors=[colour], alpha=0.13, zorder=0)
+            color = _LOOKS[place % len(_LOOKS)][0]
+            ax.contourf(x, y, lead, [0, np.inf], colors=[color], alpha=0.13, zorder=0)
         if place and lead.min() < 0 < lead.max():  # The first class's borders are all some other's too.
             contour = ax.contour(x, y, lead, [0])
             pieces += [np.vstack([piece, [np.nan, np.nan]]) for piece in contour.allsegs[0]]

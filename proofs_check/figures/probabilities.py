@@ -52,12 +52,12 @@ def bad_data(ax: Axes, *, seed: int, n: int = 100, eps: float = 0.15, trials: in
     ax.axhline(all_rays, color=GREEN, linestyle="--", label="all rays: exact")
     independent = [theory.IndependentHypotheses(m) for m in marked]
     rays = [theory.FiniteHypotheses(np.tri(m, m + 1, dtype=bool)) for m in marked[:-1]]
-    for name, colour, marker, sets in (
+    for name, color, marker, sets in (
         ("independent hypotheses", BLUE, "o", independent),
         ("evenly spaced rays", GREEN, "s", rays),
     ):
         runs = [simulations.bad_data(h, n=n, eps=eps, trials=trials, seed=seed).value for h in sets]
-        ax.plot(marked[: len(runs)], runs, color=colour, label=f"M {name}:\nsimulated", **simulated(marker))
+        ax.plot(marked[: len(runs)], runs, color=color, label=f"M {name}:\nsimulated", **simulated(marker))
     ax.set(xscale="log", xlabel="number of hypotheses M", ylabel="P(BAD)", title=f"N = {n:,}, ε = {eps:g}")
     ax.set_ylim(min(1e-3, bound[0] / 20), 40)
     ax.set_yscale("log", nonpositive="mask")

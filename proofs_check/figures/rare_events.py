@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MultipleLocator
 
+import simulations
 import theory
 from proofs_check.figures.gallery import drawing
-from proofs_check.figures.style import BLUE, GREY, INK, PALE, SIMULATED, VERMILION
-from simulations.experiments.rare import rare_bad_data
+from proofs_check.figures.style import BLUE, GRAY, INK, PALE, SIMULATED, VERMILION
 from theory import arguments
 from theory.probabilities.rays_tail import log_rays_tail
 
@@ -19,14 +19,18 @@ def rare_events(axes: Any, *, seed: int, eps: float = 0.1) -> None:
     """The chance of a bad sample for noiseless rays, and the VC bound on it. Where the bound drops
     below 1, the truth is already far beyond plain simulation. Importance sampling still finds it to
     within about 1%: the right panel divides each estimate, and its 95% interval, by the exact law."""
-    left, right = np.ravel(axes)
+    left, right = axes
     rays, gap = theory.Rays(), arguments.open_probability(eps, "eps")
-    most = arguments.whole(math.ceil(200 / gap**2), "the largest N, 200 / eps^2,", most=10**6)
+    arguments.real(eps, "eps", least=0.015)  # The exact law is known up to N = 1e6.
+    most = math.ceil(200 / gap**2)  # The bound has fallen below 1 by then.
     sizes = np.linspace(most / 40, most, 40).round().astype(int)
     law = np.array([log_rays_tail(n=n, eps=gap) for n in sizes])
     bound = np.asarray(theory.vc_bound.log_probability(n=sizes, eps=gap, growth=rays))
     marked, exact = sizes[3::4], law[3::4]
-    runs = [rare_bad_data(rays, n=n, eps=gap, seed=seed * len(marked) + i) for i, n in enumerate(marked)]
+    seeds = np.random.default_rng(seed).integers(2**32, size=len(marked))
+    runs = [
+        simulations.rare_bad_data(rays, n=n, eps=gap, seed=own) for n, own in zip(marked, seeds, strict=True)
+    ]
     logs, decade = np.array([run.log_value for run in runs]), math.log(10)
 
     left.plot(sizes, bound / decade, color=VERMILION, label="VC bound")
@@ -34,7 +38,7 @@ def rare_events(axes: Any, *, seed: int, eps: float = 0.1) -> None:
     left.plot(marked, logs / decade, color=BLUE, label="importance sampling", **SIMULATED)
     left.set(ylabel="log₁₀ P(BAD)", ylim=(law[-1] / decade - 10, 18), title=f"Rays, ε = {eps:g}")
     left.axhspan(0, 18, color=PALE, zorder=0)
-    left.text(0.98 * most, 9, "vacuous", color=GREY, fontsize=11, ha="right", va="center")
+    left.text(0.98 * most, 9, "vacuous", color=GRAY, fontsize=11, ha="right", va="center")
     left.legend(loc="lower left")
 
     low, high = np.exp(np.array([run.log_interval() for run in runs]).T - exact)

@@ -16,7 +16,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-_UNLABELLED = re.compile(r"(_child\d+|_container\d+|_nolegend_)?")
+_UNLABELED = re.compile(r"(_child\d+|_container\d+|_nolegend_)?")
 
 _NOT_TEXT = re.compile(r"\s*[=+\-@].*|[\t\r].*|[\W\d_e]*\d[\W\d_]*|true|false", re.IGNORECASE | re.DOTALL)
 """What a spreadsheet would take for a formula, a number, a date in figures or a truth value."""
@@ -52,7 +52,7 @@ def numbers(drawn: Figure) -> list[Row]:
         pieces: dict[str, int] = {}
         artists: list[Any] = [*ax.lines, *ax.containers, *ax.collections, *ax.images, *ax.texts]
         for artist in artists:
-            if _UNLABELLED.fullmatch(label := str(artist.get_label() or "")):
+            if _UNLABELED.fullmatch(label := str(artist.get_label() or "")):
                 continue
             series = _plain(label.removeprefix("_"))
             for points in filter(None, _pieces(artist, ax)):
@@ -119,6 +119,8 @@ def _plain(label: str) -> str:
 
     >>> _plain(r"$m_\mathcal{H}(N)$ and $E_{out}$ in \$")
     'm_H(N) and E_out in $'
+    >>> _plain("rays:\nexact")
+    'rays: exact'
     """
     bare = re.sub(r"(?<!\\)\$(.+?)\$", lambda math: re.sub(r"\\math\w+|[{}\\]", "", math[1]), label)
-    return bare.replace(r"\$", "$").replace("\n", ": ")
+    return re.sub(r":?\n", ": ", bare.replace(r"\$", "$"))

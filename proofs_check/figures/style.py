@@ -14,10 +14,10 @@ BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = (
     "#CC79A7",
     "#56B4E9",
 )
-INK, GREY, PALE = "#1f2933", "#66717d", "#eef1f4"
+INK, GRAY, PALE = "#1f2933", "#66717d", "#eef1f4"
 
 STYLE: dict[Any, Any] = {
-    "axes.edgecolor": GREY,
+    "axes.edgecolor": GRAY,
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.labelcolor": INK,
@@ -34,8 +34,8 @@ STYLE: dict[Any, Any] = {
     "savefig.dpi": 150,
     "svg.hashsalt": "shatterlab",
     "text.color": INK,
-    "xtick.color": GREY,
-    "ytick.color": GREY,
+    "xtick.color": GRAY,
+    "ytick.color": GRAY,
 }
 
 SIMULATED: dict[str, Any] = {
@@ -58,7 +58,7 @@ def shade_vacuous(ax: Axes, label_at: float = 0.98) -> None:
         (0, 3),
         ax.get_yaxis_transform(),
         "offset points",
-        color=GREY,
+        color=GRAY,
         ha=side,
         va="bottom",
         fontsize=11,

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from proofs_check.figures.gallery import picturing
-from proofs_check.figures.marks import DASHES, literal
+from proofs_check.figures.marks import DASHES, literal, thinned
 from proofs_check.figures.style import BLUE, INK, ORANGE
 from theory import InputError
 
@@ -16,10 +16,9 @@ if TYPE_CHECKING:
     from simulations.learners.logistic import LogisticTrace
     from simulations.learners.perceptron import Trace
 
-MAX_STEPS = 5000
-"""Of a longer run, so many steps are drawn, evenly spread."""
+MAX_WEIGHTS = len(DASHES)
+_WEIGHT_NAMES = [f"$w_{i}$" for i in range(MAX_WEIGHTS)]
 
-MAX_WEIGHTS = 6
 MAX_SIZE = 1e100
 """A run that diverges is drawn up to here, as an axis needs room for its margins within the floats."""
 
@@ -47,7 +46,7 @@ def descent(axes: Any, found: "Descent") -> None:
 def perceptron(axes: Any, trace: "Trace") -> None:
     """E_in after each update, the least so far, and the weights."""
     draw_pla_errors(axes[0], trace)
-    _draw_weights(axes[1], trace.weights, _weight_names(), "updates")
+    _draw_weights(axes[1], trace.weights, _WEIGHT_NAMES, "updates")
 
 
 @picturing("LogisticTrace", size=(10, 4.4), panels=(1, 2))
@@ -55,7 +54,7 @@ def logistic(axes: Any, trace: "LogisticTrace") -> None:
     """The loss and the weights after each step."""
     _draw_values(axes[0], trace.losses, "loss")
     axes[0].set_title("Loss in the sample")
-    _draw_weights(axes[1], trace.weights.reshape(len(trace.weights), -1), _weight_names(), "steps taken")
+    _draw_weights(axes[1], trace.weights.reshape(len(trace.weights), -1), _WEIGHT_NAMES, "steps taken")
 
 
 def draw_path(ax: Axes, path: NDArray[Any]) -> None:
@@ -73,9 +72,8 @@ def draw_pla_errors(ax: Axes, trace: "Trace") -> None:
 
 def _draw_values(ax: Axes, values: NDArray[Any], name: str) -> None:
     steps = _steps(values)
-    ax.plot(
-        steps, shown := values[steps], "o-" if len(steps) < 40 else "-", color=BLUE, ms=4, label=f"_{name}"
-    )
+    shown = values[steps]
+    ax.plot(steps, shown, "o-" if len(steps) < 40 else "-", color=BLUE, ms=4, label=f"_{name}")
     if len(shown) and shown.min() > 0 and shown.max() > 100 * shown.min():
         ax.set_yscale("log")
     ax.set_ylabel(name)
@@ -84,16 +82,12 @@ def _draw_values(ax: Axes, values: NDArray[Any], name: str) -> None:
 
 def _draw_weights(ax: Axes, weights: NDArray[Any], names: list[str], along: str) -> None:
     steps, count = _steps(weights), weights.shape[1]
-    for column, name, dashes in zip(weights[steps].T, names, DASHES[:MAX_WEIGHTS], strict=False):
+    for column, name, dashes in zip(weights[steps].T, names, DASHES, strict=False):
         ax.plot(steps, column, linestyle=dashes, linewidth=1.6, label=name)
     title = "The weights" if count <= MAX_WEIGHTS else f"The first {MAX_WEIGHTS} of {count:,} weights"
     ax.set(title=title, ylabel="weight")
     _count_along(ax, along)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
-
-
-def _weight_names() -> list[str]:
-    return [f"$w_{i}$" for i in range(MAX_WEIGHTS)]
 
 
 def _count_along(ax: Axes, name: str) -> None:
@@ -102,5 +96,5 @@ def _count_along(ax: Axes, name: str) -> None:
 
 
 def _steps(rows: NDArray[Any]) -> NDArray[np.intp]:
-    steps = np.linspace(0, len(rows) - 1, min(len(rows), MAX_STEPS)).round().astype(np.intp)
+    steps = thinned(len(rows))
     return np.asarray(steps[(abs(rows[steps]).reshape(len(steps), -1) <= MAX_SIZE).all(axis=1)])

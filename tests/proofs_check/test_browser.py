@@ -212,7 +212,7 @@ def test_the_neighbours(page, k):
     _, parts = connected_components(graph.weights)
     unreached = np.sum(~np.isin(parts, parts[:2]))
     assert readings(form)[1] == f"{unreached} of {len(task.U)}"
-    assert form.locator(".unlabelled").count() == unreached
+    assert form.locator(".unlabeled").count() == unreached
 
 
 def test_the_argument_fits_one_screen_and_leads_to_its_claims(page):

@@ -48,7 +48,7 @@ def test_the_csv_holds_the_librarys_values(run):
 
 
 def test_tables_and_labellings_have_numbers_too():
-    entries = {(r.y, r.x): r.value for r in figures.numbers(figure("bounding-function", size=4))}
+    entries = {(r.y, r.x): r.value for r in figures.numbers(figure("bounding-function", n=4))}
     assert entries == {(n, k): theory.bounding_function(n, k) for n, k in product(range(1, 5), repeat=2)}
     rows = figures.numbers(figure("dichotomies", hypotheses=theory.Intervals(), points=[1, 2, 3]))
     assert [row.y for row in rows if row.series == "impossible"] == [1, -1, 1]
@@ -111,6 +111,17 @@ def test_a_figure_keeps_its_style_when_the_user_saves_it():
     assert looks == {("#66717d", 12)}
 
 
+def test_a_figure_goes_into_the_users_axes():
+    canvas = Figure()
+    left, right = canvas.subplots(1, 2)
+    assert figure("growth-functions", ax=left) is canvas
+    assert list(left.lines[0].get_ydata()) == list(range(2, 14))
+    figure("dichotomies", ax=right)
+    assert sum(ax.spines["top"].get_linewidth() > 1 for ax in canvas.axes[1:]) == 16 - 14
+    with pytest.raises(InputError, match="no parameter color"):
+        figure("bounds", color=3)
+
+
 def test_the_list_and_the_help_give_the_defaults(run):
     listed = json.loads(run("--json").stdout)
     assert listed["bounds"]["parameters"] == {"d_vc": 3, "delta": 0.05, "m": 1000}
@@ -161,9 +172,9 @@ def test_bad_input_is_named_and_leaves_nothing(run, line, cause):
 
 
 @pytest.mark.parametrize("name", figures.figure_names())
-def test_every_huge_or_senseless_parameter_is_refused(name):
-    for key, value in product(figures.parameters(name).keys() - {"seed"}, ("1e200", "many")):
-        with pytest.raises(InputError):
+def test_every_huge_or_senseless_parameter_is_refused_by_its_name(name):
+    for key, value in product(figures.parameters(name).keys() - {"seed"}, ("1e200", -1, np.nan, "many")):
+        with pytest.raises(InputError, match=key):
             figure(name, **{key: value})
 
 

@@ -51,13 +51,20 @@ def test_the_test_error_is_least_in_between(name, direction):
     assert 0 < e_out.argmin() < len(e_out) - 1
 
 
+def test_bias_and_variance_are_not_quoted_from_too_few_fits():
+    assert all("too few" in ax.get_title("left") for ax in figure("sinusoid-fits", trials=2).axes)
+
+
 @pytest.mark.parametrize(
     ("name", "parameters"),
     [
         ("pla-updates", {"n": 0}),
-        ("pocket", {"noise": 2}),
+        ("pocket", {"noise": 0.6}),
+        ("learning-curve-bound", {"noise": 0.6}),
+        ("rare-events", {"eps": 0.001}),
+        ("unlabeled-gain", {"unlabeled": 10**6, "data": "moons"}),
         ("overfitting-by-degree", {"n": 5}),
-        ("learning-curves", {"noise": float("nan")}),
+        ("learning-curves", {"noise": 1000}),
         ("sinusoid-fits", {"n": 1}),
         ("active-learning", {"pool": 3}),
     ],

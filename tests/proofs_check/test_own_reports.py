@@ -5,17 +5,15 @@ import json
 import multiprocessing
 import pickle
 import re
-import shlex
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import proofs_check
 from proofs_check import Topic, case, exact
-from proofs_check.cli import main
+from tests.proofs_check.test_cli import run
 from theory import InputError
 
 WEEK = """
@@ -39,10 +37,6 @@ def hard(lab):
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("week.py").write_text(WEEK)
-
-
-def run(line):
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
 
 
 def read(name="shatterlab-report.html"):

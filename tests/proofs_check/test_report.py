@@ -6,15 +6,12 @@ from dataclasses import replace
 import matplotlib
 import pytest
 from fontTools.ttLib import TTFont
-from matplotlib.figure import Figure
 
 import proofs_check
 from proofs_check import catalogue, checks, figures
 from proofs_check.evidence import case
-from proofs_check.files import replacing
 from proofs_check.report import mathematics, report_html
 from proofs_check.report.exploring import explorables
-from theory import InputError
 
 
 @pytest.fixture(scope="module")
@@ -70,34 +67,3 @@ def test_a_failed_claim_shows():
     html = report_html([catalogue.examine(wrong, seed=0)])
     assert re.search(r'role="alert".*1 failed', html)
     assert re.search(r'id="b-3-2" data-verdict="refuted".* open>.*&lt;Sums&gt;: false.*41', html, re.DOTALL)
-
-
-def test_a_figure_is_repeatable_and_leaves_the_settings_alone():
-    before = dict(matplotlib.rcParams)
-    images = [figures.render("three-coins", "svg", seed=seed, trials=500) for seed in (1, 1, 2)]
-    assert images[0] == images[1] != images[2]
-    assert dict(matplotlib.rcParams) == before
-
-
-def test_a_figure_goes_into_the_users_axes():
-    canvas = Figure()
-    left, right = canvas.subplots(1, 2)
-    assert proofs_check.figure("growth-functions", ax=left) is canvas
-    assert list(left.lines[0].get_ydata()) == list(range(2, 14))
-    proofs_check.figure("dichotomies", ax=right)
-    assert sum(ax.spines["top"].get_linewidth() > 1 for ax in canvas.axes[1:]) == 16 - 14
-    with pytest.raises(InputError, match="no parameter colour"):
-        proofs_check.figure("bounds", colour=3)
-
-
-def test_an_interrupted_write_keeps_the_old_file(tmp_path):
-    def interrupted(path):
-        with replacing(path) as stream:
-            stream.write(b"half")
-            raise KeyboardInterrupt
-
-    path = tmp_path / "report.html"
-    path.write_text("old")
-    with pytest.raises(KeyboardInterrupt):
-        interrupted(path)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

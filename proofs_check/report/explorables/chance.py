@@ -90,9 +90,9 @@ def marbles(seed: int, n: int, eps: float, mu: float) -> Frame:
         Axis(-0.06, 1.06, "share of green in the sample, ν", (0, 0.25, 0.5, 0.75, 1)),
         Axis(0, tallest, "probability", ticks),
     )
-    centre, reach = theory.exact(mu), theory.exact(eps)
+    center, reach = theory.exact(mu), theory.exact(eps)
     visible = [heads for heads in range(n + 1) if chances[heads] > tallest / 2000]
-    misleading = [heads for heads in visible if abs(Fraction(heads, n) - centre) > reach]
+    misleading = [heads for heads in visible if abs(Fraction(heads, n) - center) > reach]
 
     def bars(counts: list[int], style: str) -> str:
         outlines = (

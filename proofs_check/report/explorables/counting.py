@@ -71,7 +71,7 @@ def free_lunch(seed: int, **guesses: int) -> Frame:
     c=Sign("C", start=-1),
     d=Sign("D", start=-1),
 )
-def labellings(seed: int, layout: str, **signs: int) -> Frame:
+def labelings(seed: int, layout: str, **signs: int) -> Frame:
     """Click a point to change its label. However the four points lie, some labelling defeats every line."""
     lines, points, labels, chart = theory.Perceptrons(dim=2), LAYOUTS[layout], list(signs.values()), plane(6)
     found = lines.realize(points, labels)

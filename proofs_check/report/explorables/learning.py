@@ -173,7 +173,7 @@ def propagation(seed: int, k: int) -> Frame:
     )
     picture = [
         chart.segments(shown[np.argwhere(np.triu(graph.weights.toarray()))], "line thin"),
-        "".join(marks) + chart.dots(shown[~reached], "dot unlabelled"),
+        "".join(marks) + chart.dots(shown[~reached], "dot unlabeled"),
         chart.dots(shown[: len(task.X)], "ring", 12),
     ]
     wrong = np.sum((fit.transduction_ != task.y_unlabeled) & ~fit.unreached_)
