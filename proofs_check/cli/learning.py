@@ -129,7 +129,7 @@ def _setting(model: Any, given: dict[str, Any]) -> tuple["Target", dict[str, Any
         raise click.UsageError(
             "--shape is needed for a polynomial, and goes only with it, a line or a circle"
         )
-    own = {key: given.pop(key) for key in ("dim", "noise", "input_noise") if key in given}
+    own: dict[str, Any] = {key: given.pop(key) for key in ("dim", "noise", "input_noise") if key in given}
     if shape is not None:
         own[_SHAPES[name]] = shape if name == "circle" else shape.split(",")
     return getattr(simulations.targets, _TARGETS[name])(**own), given
