@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -13,10 +13,14 @@ from sklearn.utils import check_array
 from simulations.learners.reading import input_errors, read_points
 from simulations.learners.semi_supervised import neighbors
 from theory import arguments
-from theory.arrays import Floats
+from theory.arrays import Floats, Places
 from theory.errors import InputError, TooLargeError
+from theory.formatting import quote
 
 MAX_LINKS = 10**8
+
+MAX_WEIGHT = 1e100
+"""Sums and products of heavier ones could overflow."""
 
 
 class Graph:
@@ -37,16 +41,24 @@ class Graph:
             links = sparse.csr_array(check_array(weights, accept_sparse="csr", dtype=np.float64))
         if links.shape[0] != links.shape[1]:
             raise InputError(f"a graph's weights must be a square matrix, not one of shape {links.shape}")
-        if links.nnz and links.data.min() < 0:
-            raise InputError(f"a graph's weights must be 0 or more, not {links.data.min():g}")
+        for extreme in (links.data.min(initial=0), links.data.max(initial=0)):
+            if not 0 <= extreme <= MAX_WEIGHT:
+                raise InputError(
+                    f"a graph's weights must be 0 or more, up to {MAX_WEIGHT:g}, not {extreme:g}"
+                )
         if (loops := links.diagonal()).any():
             links = links - sparse.diags_array(loops)
+        self._join(links)
+
+    def _join(self, links: sparse.csr_array) -> Self:
+        """From links that are known to be valid, and to have no loops."""
         self.weights: sparse.csr_array = links.maximum(links.T)
         """The symmetric matrix W."""
+        return self
 
     @classmethod
     def from_edges(cls, edges: ArrayLike, weights: ArrayLike = 1, nodes: int | None = None) -> Self:
-        """From pairs of node numbers. The weights of a pair that is listed again add up."""
+        """From pairs of node numbers. The weights of a pair that recurs in the same order add up."""
         with input_errors():
             pairs = check_array(edges, input_name="edges")
             if pairs.shape[1] != 2 or (pairs % 1).any() or pairs.min() < 0:
@@ -74,14 +86,18 @@ class Graph:
         _limit(size * k)
         distances, rows = neighbors.nearest(points, points, k + 1)
         # A point is its own first neighbour, unless copies of it came before it.
-        rows[:, 1:] = np.where(rows[:, 1:] == np.arange(size)[:, None], rows[:, :1], rows[:, 1:])
+        displaced = np.flatnonzero(rows[:, 0] != np.arange(size))
+        rows[displaced] = np.where(
+            rows[displaced] == displaced[:, None], rows[displaced, :1], rows[displaced]
+        )
+        others = rows[:, 1:].astype(np.int32)
         if isinstance(gamma, str) and gamma == "local":
-            reach = distances[:, -1]
-            weights = local_weights(distances[:, 1:], np.minimum(reach[:, None], reach[rows[:, 1:]]))
+            reach = distances[:, -1].copy()
+            weights = local_weights(distances[:, 1:], np.minimum(reach[:, None], reach.take(others)))
         else:
             weights = _rbf(distances[:, 1:], arguments.real(gamma, "gamma", least=0))
-        links = weights.ravel(), rows[:, 1:].astype(np.int32).ravel(), np.arange(size + 1, dtype=np.int32) * k
-        return cls(sparse.csr_array(links, shape=(size, size)))
+        links = weights.ravel(), others.ravel(), np.arange(size + 1, dtype=np.int32) * k
+        return cls.__new__(cls)._join(sparse.csr_array(links, shape=(size, size)))
 
     @classmethod
     def within(cls, X: ArrayLike, eps: float, gamma: float = 0) -> Self:
@@ -98,6 +114,8 @@ class Graph:
         rate, tree = arguments.real(gamma, "gamma", least=0), KDTree(read_points(X))
         if np.abs(tree.data).max() > 1e150:
             raise InputError("inputs past 1e150 are too large to square; rescale them")
+        if eps < 1e-150:
+            raise InputError("an eps under 1e-150 is too small to square; rescale it and the inputs")
         if tree.n**2 > MAX_LINKS:
             sample = tree.data[:: 1 + tree.n // 200]
             _limit(int(tree.n * np.mean(tree.query_ball_point(sample, eps, return_length=True))))
@@ -108,7 +126,7 @@ class Graph:
     @cached_property
     def degrees(self) -> Floats:
         """Each node's total weight: the diagonal of D."""
-        return np.asarray(self.weights.sum(axis=1))
+        return self.weights @ np.ones(len(self))
 
     @cached_property
     def laplacian(self) -> sparse.csr_array:
@@ -116,7 +134,7 @@ class Graph:
         return sparse.csr_array(sparse.diags_array(self.degrees) - self.weights)
 
     @cached_property
-    def components(self) -> NDArray[np.intp]:
+    def components(self) -> Places:
         """The number of each node's connected component."""
         # In a symmetric graph the strong components are the same, and need no transpose.
         return connected_components(self.weights, connection="strong")[1].astype(np.intp)
@@ -142,10 +160,23 @@ class Graph:
         return f"Graph({len(self):,} nodes, {self.weights.nnz // 2:,} edges)"
 
 
+def read_graph(given: Any, points: Floats | None = None) -> Graph:
+    """From a ``Graph``, its matrix, or a function of the ``points``. If there are any, each is a node."""
+    if isinstance(given, str):
+        raise InputError(f"graph must be None, a Graph, a matrix or a function, not {quote(given)}")
+    graph = given(points) if callable(given) else given
+    graph = graph if isinstance(graph, Graph) else Graph(graph)
+    if points is not None and len(graph) != len(points):
+        raise InputError(f"graph has {len(graph):,} nodes for {len(points):,} points")
+    return graph
+
+
 def local_weights(distances: Floats, reach: Floats) -> Floats:
     """exp(-4 (distance / reach)²), but at least exp(-8)."""
-    reach = np.maximum(reach, np.finfo(float).tiny)
-    return np.asarray(np.exp(-4 * (np.minimum(distances, np.sqrt(2) * reach) / reach) ** 2))
+    with np.errstate(over="ignore"):
+        exponents = np.square(distances / np.maximum(reach, np.finfo(float).tiny))
+    np.minimum(exponents, 2, out=exponents)
+    return np.asarray(np.exp(-4 * exponents, out=exponents))
 
 
 def _rbf(distances: Floats, gamma: float) -> Floats:

@@ -2,9 +2,9 @@
 
 Averaging over neighbours moves a label one edge a step, so it needs about n steps on n points in
 the plane. Here nodes are merged, again and again, into ever smaller graphs, on which a few steps go
-far. One pass down and up these graphs is the preconditioner of conjugate gradients. Its answer to
-the residual estimates the error, and that, not the residual, decides when to stop: behind a weak
-link the residual is small while the error is not.
+far. One Gauss-Seidel sweep on each, down these graphs and up again, is the preconditioner of conjugate
+gradients. Its answer to the residual estimates the error, and that, not the residual, decides when to
+stop: behind a weak link the residual is small while the error is not.
 """
 
 from typing import NamedTuple
@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lu_factor, lu_solve
-from scipy.sparse.csgraph import connected_components
 
+from simulations.kernels import edges
 from theory import progress
-from theory.arrays import Floats, Places
+from theory.arrays import Floats
 
 SMALL = 200
 """A graph of so few nodes is solved by elimination."""
@@ -24,8 +24,11 @@ LEAST_LEAK = 1e-14
 """Each node leaks this share of its degree. So the equations have one solution, which is 0 on a part
 that has no source, or that is tied to one by less than floats can hold."""
 
-DAMPING, BOOST = 0.9, 1.4
-"""A Jacobi step overshoots, and a correction that is constant on merged nodes falls short."""
+LEAST_DIAGONAL = 1e-250
+"""What a node with no edge leaks."""
+
+BOOST = 1.3
+"""A correction that is constant on merged nodes falls short."""
 
 
 class Solution(NamedTuple):
@@ -53,13 +56,14 @@ def solve(
     """
     if not len(b):
         return Solution(b, 0, True)
-    level = _Level(weights, leak + LEAST_LEAK * weights.sum(axis=1) + 1e-250)
+    degrees = weights @ np.ones(len(b))
+    level = _Level(edges.Edges.of(weights), degrees, leak + LEAST_LEAK * degrees + LEAST_DIAGONAL)
     columns: list[Solution] = []
     for done, column in enumerate(b.T):
         progress.report("Propagating labels", done / b.shape[1])
-        start = (
-            np.zeros(len(b)) if total is None or done < b.shape[1] - 1 else total - sum(c.x for c in columns)
-        )
+        start = np.zeros(len(b))
+        if total is not None and done == b.shape[1] - 1:
+            start = total - sum(found.x for found in columns)
         columns.append(_conjugate_gradients(level, column, start, tol, max_steps))
     x, steps, converged = zip(*columns, strict=True)
     return Solution(np.column_stack(x), max(steps), all(converged))
@@ -68,47 +72,39 @@ def solve(
 class _Level:
     """The equations on one graph, and on all the smaller ones."""
 
-    def __init__(self, weights: sparse.csr_array, leak: Floats) -> None:
-        self.weights, self.diagonal = weights, leak + weights.sum(axis=1)
-        self.jacobi = DAMPING / self.diagonal
-        if len(leak) <= SMALL:
-            self.factors = lu_factor(np.eye(len(leak)) - weights.toarray() / self.diagonal[:, None])
+    def __init__(self, graph: edges.Edges, degrees: Floats, leak: Floats) -> None:
+        size = len(leak)
+        self.leak, self.diagonal, self.half = leak, leak + degrees, graph.blank(size)
+        edges.halve(graph, self.half)
+        if size <= SMALL:
+            self.factors = lu_factor(
+                np.eye(size) - graph.dense() / self.diagonal[:, None], check_finite=False
+            )
             return
-        self.groups = _groups(weights)
-        merge = sparse.csr_array((np.ones(len(leak)), self.groups, np.arange(len(leak) + 1)))
-        between = sparse.csr_array(merge.T) @ (weights @ merge)
-        between = sparse.csr_array(between - sparse.diags_array(between.diagonal()))
-        self.smaller = _Level(between, self._merged(leak))
+        self.groups = np.full(size, -1)
+        edges.join_strongest(graph, self.groups)
+        leaks = self._merged(leak)
+        between, totals = graph.blank(len(leaks)), np.zeros(len(leaks))
+        edges.merge(graph, self.groups, self.groups.argsort(kind="stable"), between, totals)
+        self.smaller = _Level(between, totals, leaks)
 
     def _merged(self, values: Floats) -> Floats:
         return np.asarray(np.bincount(self.groups, values), dtype=float)
 
     def times(self, x: Floats) -> Floats:
-        return np.asarray(self.diagonal * x - self.weights @ x)
+        image = self.leak * x
+        edges.add_flows(self.half, x, image)
+        return image
 
     def roughly_solve(self, b: Floats) -> Floats:
+        """The second sweep runs against the first, since conjugate gradients need a symmetric map."""
         if len(b) <= SMALL:
             return np.asarray(lu_solve(self.factors, b / self.diagonal, check_finite=False))
-        x = self.jacobi * b
-        x += BOOST * self.smaller.roughly_solve(self._merged(b - self.times(x)))[self.groups]
-        return x + self.jacobi * (b - self.times(x))
-
-
-def _groups(weights: sparse.csr_array) -> Places:
-    """Each node joins its strongest neighbour, and all that have none join each other.
-
-    The weights are shaken, since along a chain of equal ones all nodes would end in one group.
-    """
-    size, linked = weights.shape[0], np.diff(weights.indptr) > 0
-    shaken = weights.data * np.random.default_rng(0).uniform(0.5, 1, weights.nnz)
-    strongest = np.maximum.reduceat(shaken, weights.indptr[:-1][linked])
-    places = np.flatnonzero(shaken == np.repeat(strongest, np.diff(weights.indptr)[linked]))
-    partners = np.full(size, linked.argmin())
-    partners[np.searchsorted(weights.indptr, places, side="right") - 1] = weights.indices[places]
-    choices: sparse.csr_array = sparse.csr_array(
-        (np.ones(size), partners, np.arange(size + 1)), shape=(size, size)
-    )
-    return connected_components(choices, directed=False)[1].astype(np.intp)
+        x, residual, pulls = np.zeros((3, len(b)))
+        edges.sweep(self.half, self.diagonal, b, x, residual, False)
+        x += (BOOST * self.smaller.roughly_solve(self._merged(residual)))[self.groups]
+        edges.sweep(self.half, self.diagonal, b, x, pulls, True)
+        return x
 
 
 def _conjugate_gradients(level: _Level, b: Floats, x: Floats, tol: float, max_steps: int) -> Solution:

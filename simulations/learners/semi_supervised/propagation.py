@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simulations.learners.base import Classifier, afresh
-from simulations.learners.semi_supervised import neighbors, spreading
-from simulations.learners.semi_supervised.graphs import Graph, local_weights
+from simulations.learners.semi_supervised import neighbors
+from simulations.learners.semi_supervised.graphs import Graph, local_weights, read_graph
 from theory import arguments
-from theory.arrays import Floats, Places
+from theory.arrays import Floats, Mask, Places
 from theory.errors import InputError, TooLargeError
-from theory.formatting import quote
 
 METHODS = ("auto", "harmonic", "spreading", "poisson")
 
@@ -64,6 +63,8 @@ class LabelPropagation(Classifier):
     @afresh
     def fit(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None = None) -> Self:
         """``graph_`` is the graph. ``points_`` and ``scores_`` have a row for each of its nodes."""
+        from simulations.learners.semi_supervised import spreading  # It loads Numba.
+
         method = arguments.one_of(self.method, "method", METHODS)
         alpha = float(arguments.open_probability(self.alpha, "alpha"))
         tol = float(arguments.open_probability(self.tol, "tol"))
@@ -88,7 +89,7 @@ class LabelPropagation(Classifier):
         )
         if method == "auto":
             scores = spreading.balance(self.graph_, counts, scores)
-        self.scores_, unreached = spreading.shares(scores), np.asarray(~scores.any(axis=1))
+        self.scores_, unreached = spreading.shares(scores), ~spreading.is_scored(scores)
         self._guess(unreached, counts)
         unlabeled = nodes[len(codes) :]
         self.unreached_, self.label_distributions_ = unreached[unlabeled], self.scores_[unlabeled]
@@ -102,7 +103,9 @@ class LabelPropagation(Classifier):
             return self.scores_[self._read_nodes(inputs)]
         distances, rows = neighbors.nearest(self.points_, inputs, min(self._k, len(self.points_)))
         votes = np.where(distances[:, :1] == 0, distances == 0, local_weights(distances, distances[:, -1:]))
-        return spreading.shares(np.einsum("ij,ijk->ik", votes, self.scores_[rows]))
+        return np.asarray(
+            np.einsum("ij,ijk->ik", votes / votes.sum(axis=1, keepdims=True), self.scores_[rows])
+        )
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         chosen = self.predict_proba(X).argmax(axis=1)
@@ -115,17 +118,11 @@ class LabelPropagation(Classifier):
             self.points_, nodes = neighbors.distinct(inputs)
             self.graph_ = Graph.nearest(self.points_, self._k, self.gamma)
             return nodes
-        if isinstance(self.graph, str):
-            raise InputError(f"graph must be None, a Graph, a matrix or a function, not {quote(self.graph)}")
-        graph = self.graph(inputs) if callable(self.graph) else self.graph
-        self.graph_ = graph if isinstance(graph, Graph) else Graph(graph)
-        if not callable(self.graph):
-            self.points_ = None
-            return self._read_nodes(inputs)
-        if len(self.graph_) != len(inputs):
-            raise InputError(f"graph gave {len(self.graph_):,} nodes for {len(inputs):,} points")
-        self.points_ = inputs
-        return np.arange(len(inputs))
+        if callable(self.graph):
+            self.points_, self.graph_ = inputs, read_graph(self.graph, inputs)
+            return np.arange(len(inputs))
+        self.points_, self.graph_ = None, read_graph(self.graph)
+        return self._read_nodes(inputs)
 
     def _read_nodes(self, inputs: Floats) -> Places:
         if inputs.shape[1] != 1 or (inputs % 1).any() or inputs.min() < 0 or inputs.max() >= len(self.graph_):
@@ -134,7 +131,8 @@ class LabelPropagation(Classifier):
             )
         return inputs[:, 0].astype(np.intp)
 
-    def _guess(self, unreached: NDArray[np.bool_], counts: Floats) -> None:
+    def _guess(self, unreached: Mask, counts: Floats) -> None:
+        """Give scores to the nodes that no label reached."""
         if self.points_ is None:
             self.scores_[unreached] = counts.sum(axis=0) / counts.sum()
         elif unreached.any():

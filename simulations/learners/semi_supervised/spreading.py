@@ -7,9 +7,10 @@ given that label. Each gives scores of the same shape, with a row of zeros where
 import numpy as np
 from scipy import sparse
 
+from simulations.kernels import edges
 from simulations.learners.semi_supervised.graphs import Graph
 from simulations.learners.semi_supervised.multigrid import Solution, solve
-from theory.arrays import Floats
+from theory.arrays import Floats, Mask
 
 POWERS = (0, 0.5, 0.75, 1)
 """How far :func:`balance` tries to even out the classes: from not at all to fully."""
@@ -25,10 +26,14 @@ def harmonic(graph: Graph, counts: Floats, tol: float, max_steps: int) -> Soluti
     >>> harmonic(chain, ends, tol=1e-9, max_steps=10).x[:, 1].round(9)
     array([0.  , 0.25, 0.5 , 0.75, 1.  ])
     """
-    scores, free = shares(counts), np.asarray(~counts.any(axis=1))
-    rows = sparse.csr_array(graph.weights[free])
-    reached = np.isin(graph.components[free], graph.components[~free]).astype(float)
-    solution = solve(rows[:, free], rows @ np.where(free, 0.0, 1.0), rows @ scores, tol, max_steps, reached)
+    scores, free = shares(counts), ~is_scored(counts)
+    rows = graph.weights[free]
+    # Where a label arrives, a node's scores add up to 1.
+    labels_in = np.bincount(graph.components, ~free)
+    totals = (labels_in[graph.components[free]] > 0).astype(float)
+    # An edge to a label is a leak, and a source for that label's class.
+    sources = rows[:, ~free] @ scores[~free]
+    solution = solve(rows[:, free], _row_sums(sources), sources, tol, max_steps, totals)
     scores[free] = solution.x
     return solution._replace(x=_above_the_error(scores, tol))
 
@@ -55,7 +60,7 @@ def poisson(graph: Graph, counts: Floats, tol: float, max_steps: int) -> Solutio
     parts, size = graph.components, len(graph)
     members = sparse.csr_array((np.ones(size), (parts, np.arange(size))))
     labels = shares(np.asarray(members @ counts))[parts]
-    sources = counts - counts.sum(axis=1, keepdims=True) * labels
+    sources = counts - _row_sums(counts)[:, None] * labels
     # The sources add up to 0, so a leak at one node of each component only fixes the constant.
     leak, grounded = np.zeros(size), np.unique(parts, return_index=True)[1]
     leak[grounded] = (members @ graph.degrees) / members.sum(axis=1)
@@ -63,7 +68,7 @@ def poisson(graph: Graph, counts: Floats, tol: float, max_steps: int) -> Solutio
     by_degree = members @ sparse.diags_array(graph.degrees)
     means = by_degree @ solution.x / np.maximum(by_degree.sum(axis=1), np.finfo(float).tiny)[:, None]
     scores = np.maximum(solution.x - means[parts], 0)
-    return solution._replace(x=np.where(scores.any(axis=1, keepdims=True), scores, labels))
+    return solution._replace(x=np.where(is_scored(scores)[:, None], scores, labels))
 
 
 def balance(graph: Graph, counts: Floats, scores: Floats) -> Floats:
@@ -74,32 +79,46 @@ def balance(graph: Graph, counts: Floats, scores: Floats) -> Floats:
     So several powers of the totals are tried, and the labelling with the least normalised cut wins.
     The last try presumes that the classes' sizes are in proportion to their labels.
     """
-    masses = scores.sum(axis=0)
+    masses, given = (np.ones(len(graph)) @ table for table in (scores, counts))
     scales = [masses**-power for power in POWERS]
-    if np.ptp(given := counts.sum(axis=0)):
+    if np.ptp(given):
         scales.append(given / masses)
-    labelled = counts.any(axis=1, keepdims=True)
-    tries = (np.where(labelled, scores, scores * scale) for scale in scales)
-    return min(tries, key=lambda scaled: normalised_cut(graph, scaled))
+    labeled, links = np.flatnonzero(is_scored(counts)), edges.Edges.of(graph.weights)
+    unreached, classes = ~is_scored(scores), scores.shape[1]
+
+    def scaled(scale: Floats) -> Floats:
+        found = scores * scale
+        found[labeled] = scores[labeled]
+        return found
+
+    def normalized_cut(tried: Floats) -> float:
+        """The sum, over the classes, of the share of a class's weight that leads to other classes."""
+        labels, cuts = tried.argmax(axis=1), np.zeros(classes + 1)
+        labels[unreached] = classes
+        edges.add_cuts(links, labels, cuts)
+        volumes = np.bincount(labels, graph.degrees, classes)[:classes]
+        return float(np.divide(cuts[:classes], volumes, out=np.ones(classes), where=volumes > 0).sum())
+
+    return min(map(scaled, scales), key=normalized_cut)
 
 
-def normalised_cut(graph: Graph, scores: Floats) -> float:
-    """The sum, over the classes, of the share of a class's weight that leads to other classes."""
-    labels, classes = scores.argmax(axis=1), scores.shape[1]
-    labels[scores[np.arange(len(graph)), labels] == 0] = classes
-    members = labels[:, None] == np.arange(classes)
-    inside = np.einsum("ij,ij->j", members, graph.weights @ members.astype(float))
-    volumes = np.bincount(labels, graph.degrees, classes)[:classes]
-    return float(np.sum(1 - inside / np.where(volumes > 0, volumes, 1)))
+def is_scored(scores: Floats) -> Mask:
+    """Which rows are not all 0. No score is negative."""
+    return _row_sums(scores) > 0
 
 
 def shares(scores: Floats) -> Floats:
     """Each row over its sum. A row of zeros stays."""
-    totals = scores @ np.ones((scores.shape[1], 1))
+    totals = _row_sums(scores)[:, None]
     return np.asarray(scores / np.where(totals > 0, totals, 1))
 
 
 def _above_the_error(scores: Floats, tol: float) -> Floats:
     """A row that is not well above the solver's error says nothing, and becomes 0."""
-    totals = scores @ np.ones((scores.shape[1], 1))
+    totals = _row_sums(scores)[:, None]
     return np.where(totals > min(100 * tol, 0.5) * totals.max(), np.maximum(scores, 0), 0)
+
+
+def _row_sums(scores: Floats) -> Floats:
+    """NumPy's own sums along short rows are many times slower."""
+    return scores @ np.ones(scores.shape[1])

@@ -37,6 +37,19 @@ def test_local_weights_have_no_unit(unit):
     np.testing.assert_allclose(*(Graph.nearest(X).weights.toarray() for X in (POINTS, POINTS * unit)))
 
 
+@pytest.mark.parametrize("dim", [3, 9])
+def test_a_far_point_does_not_blur_the_others(dim):
+    X = np.random.default_rng(0).normal(size=(40, dim))
+    _, rows = nearest(np.vstack([X, np.full(dim, 1e200)]), X, 4)
+    assert (rows == cdist(X, X).argsort()[:, :4]).all()
+
+
+@pytest.mark.parametrize("size", [1, 2, 16, 17, 33, 257])
+def test_all_points_may_be_asked_for(size):
+    X = np.random.default_rng(size).normal(size=(size, 2))
+    assert (nearest(X, X, size)[1] == cdist(X, X).argsort()).all()
+
+
 def test_copies_are_merged():
     X = np.array([[0.0, 1], [2, 2], [-0.0, 1], [0, 3]])
     points, rows = distinct(X)
@@ -87,6 +100,7 @@ def test_smoothness_is_the_laplacians_form():
         (lambda: Graph([[0, 1, 1]]), "square"),
         (lambda: Graph([[0, -1], [1, 0]]), "0 or more"),
         (lambda: Graph([[0, np.nan], [1, 0]]), "NaN"),
+        (lambda: Graph.from_edges([(0, 1), (1, 2)], 1e308), "up to 1e"),
         (lambda: Graph.from_edges([(0, 0.5)]), "node numbers"),
         (lambda: Graph.from_edges([(0, 5)], nodes=3), "nodes"),
         (lambda: Graph.nearest([]), "2D"),
@@ -94,6 +108,7 @@ def test_smoothness_is_the_laplacians_form():
         (lambda: Graph.nearest(POINTS, gamma=-1), "gamma"),
         (lambda: Graph.within(POINTS, 0), "eps"),
         (lambda: Graph.within([[0], [1e200]], 1), "too large"),
+        (lambda: Graph.within([[0], [5e-200]], 1e-200), "too small"),
         (lambda: Graph.nearest(POINTS).smoothness([1, 2]), "each of the 60"),
     ],
 )

@@ -54,6 +54,16 @@ def test_poisson_scores_are_the_pseudo_inverses():
     np.testing.assert_allclose(found, exact / exact.sum(axis=1, keepdims=True), atol=1e-5)
 
 
+def test_auto_scales_the_classes_for_the_least_normalized_cut():
+    task = Gaussians(3 * np.eye(6)[:3]).split(1, 300, rng=0)
+    W = Graph.nearest(np.vstack([task.X, task.U])).weights.toarray()
+    harmonic = np.vstack([np.eye(3), fitted(task, "harmonic").label_distributions_])
+    tries = [(harmonic / harmonic.sum(axis=0) ** power).argmax(axis=1) for power in (0, 0.5, 0.75, 1)]
+    best = min(tries, key=lambda y: sum(W[y == c][:, y != c].sum() / W[y == c].sum() for c in range(3)))
+    assert (best != tries[0]).any()
+    assert (fitted(task).transduction_ == best[3:]).all()
+
+
 @pytest.mark.parametrize("method", ["auto", "harmonic"])
 def test_a_chain_of_five(method):
     assert on_chain([1] * 4, method).label_distributions_[:, 1] == pytest.approx([0.25, 0.5, 0.75])
@@ -97,7 +107,7 @@ def test_20_000_points_are_all_reached_and_each_is_the_mean_of_its_neighbours():
     model = fitted(Moons(0.15).split(3, 20_000, rng=0), "harmonic")
     off = abs(model.graph_.laplacian @ model.scores_[:, 0] / model.graph_.degrees)
     assert model.converged_
-    assert model.n_steps_ < 60
+    assert model.n_steps_ < 25
     assert not model.unreached_.any()
     assert np.sum(off > 1e-5) <= 6
 
