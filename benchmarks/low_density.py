@@ -138,10 +138,8 @@ def _autoencoder(X: np.ndarray, size: str) -> Race:
 def _self_training(task: clouds.Task, size: str) -> Iterator[Race]:
     X, y = np.vstack([task.X, task.U]), np.append(task.y, np.full(len(task.U), -1))
     peer = SelfTrainingClassifier(LogisticRegression(), max_iter=50)
-    for whose, inner in {
-        "our": learners.LogisticRegression(penalty=0.5),
-        "the peer's": peer.estimator,
-    }.items():
+    inners = {"our": learners.LogisticRegression(penalty=0.5), "the peer's": peer.estimator}
+    for whose, inner in inners.items():
         ours = learners.SelfTraining(inner, relabel=False)
         yield Race(
             f"self-training round {whose} logistic regression, {size}",

@@ -23,9 +23,8 @@ def ours(task: Task, method: str = "auto") -> np.ndarray:
 
 def scikit_learn(task: Task, **options: float) -> np.ndarray:
     labels = np.concatenate([task.y, np.full(len(task.U), -1)])
-    return peers.propagate_sklearn(np.vstack([task.X, task.U]), labels, **options).transduction_[
-        len(task.y) :
-    ]
+    model = peers.propagate_sklearn(np.vstack([task.X, task.U]), labels, **options)
+    return model.transduction_[len(task.y) :]
 
 
 def graphlearning(task: Task, method: str) -> np.ndarray:
@@ -75,9 +74,9 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
     }
     for name, (task, method, target) in workloads.items():
         converged = partial(SPREADING, task, tol=1e-6)
-        peers = {"graphlearning": partial(graphlearning, task, method), "scikit-learn, tol 1e-6": converged}
+        rivals = {"graphlearning": partial(graphlearning, task, method), "scikit-learn, tol 1e-6": converged}
         race = partial(Race, ours=partial(ours, task), target=target, agree=partial(_as_accurate, task))
-        yield race(f"label propagation, {name}, converged", peers=peers)
+        yield race(f"label propagation, {name}, converged", peers=rivals)
         yield race(f"label propagation, {name}", peers={"scikit-learn, tol 1e-3": partial(SPREADING, task)})
 
 

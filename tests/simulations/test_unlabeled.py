@@ -48,7 +48,7 @@ def test_the_errors_are_the_known_ones(agrees, test):
     agrees(found.gain, 0.3, width=0.1)
 
 
-def test_unlabelled_points_help_on_the_moons_and_hurt_across_the_classes(level):
+def test_unlabeled_points_help_on_the_moons_and_hurt_across_the_classes(level):
     helped = unlabeled_gain(LabelPropagation(), "moons", labels=1, trials=50, seed=0)
     hurt = unlabeled_gain(ClusterAndLabel(KMeans(2)), "cross-cut", labels=10, trials=30, seed=0)
     assert (helped[1].effect(level()), hurt[10].effect(level())) == ("helps", "hurts")

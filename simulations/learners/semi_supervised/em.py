@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulations.learners.base import Codes, afresh
+from simulations.learners.base import Codes, afresh, refuse_long_trace
 from simulations.learners.frames import is_regular
 from simulations.learners.gaussian import GaussianModel, Priors
 from simulations.learners.normals import FULL, Members, Moments, Normals, posteriors
@@ -124,14 +124,16 @@ class GaussianEM(GaussianModel):
             if len(likelihoods) * Z.size > QUIET_WORK:
                 progress.report("EM", (len(likelihoods) - 1) / max_steps)
             everyone[:, len(codes) :] = before = shares
-            model = self._maximise(model, Z, everyone)
+            model = self._maximize(model, Z, everyone)
             shares, likelihood = self._expect(model, Z, codes)
             if (shares == before).all():
                 self.converged_, self.stop_reason_ = True, "The last round changed no label."
             elif self.labels == "soft" and abs(likelihood - likelihoods[-1]) < least_gain:
                 self.converged_, self.stop_reason_ = True, "The last round gained less than tol an example."
             likelihoods.append(likelihood)
-            models += [model] if self.keep_trace else []
+            if self.keep_trace:
+                refuse_long_trace(len(likelihoods) * len(self.classes_) * self.n_features_in_**2)
+                models.append(model)
         self._keep(model)
         self.n_steps_ = len(likelihoods) - 1
         self.log_likelihoods_ = np.array(likelihoods) - len(Z) * self._frame.log_volume
@@ -151,7 +153,7 @@ class GaussianEM(GaussianModel):
             shares[shares < NEGLIGIBLE] = 0
         return shares, float(labeled.sum() + terms.sum())
 
-    def _maximise(self, model: Normals, Z: Floats, shares: Floats) -> Normals:
+    def _maximize(self, model: Normals, Z: Floats, shares: Floats) -> Normals:
         moments = Moments.of(Z, map(Members.by_share, shares), self.covariance)
         likeliest = Normals.likeliest(moments, self._floors)
         return likeliest if self.priors is None else replace(likeliest, priors=model.priors)

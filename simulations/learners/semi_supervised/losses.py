@@ -91,7 +91,7 @@ def reconstruction(inputs: Values) -> Loss:
 
     def loss(outputs: Values) -> tuple[float, Values]:
         errors = outputs - inputs
-        return _mean_product(errors, errors), errors * (2 / inputs.shape[1])
+        return _mean_product(errors, errors), np.multiply(errors, 2 / inputs.shape[1], out=errors)
 
     return loss
 

@@ -87,11 +87,8 @@ class Margins:
                 tried_values = self._objectives(tried_slacks, tried)
                 lower = tried_values < values[rows] - gains / 100
                 moved.append(done := rows[lower])
-                weights[done], slacks[done], values[done] = (
-                    tried[lower],
-                    tried_slacks[lower],
-                    tried_values[lower],
-                )
+                weights[done], slacks[done] = tried[lower], tried_slacks[lower]
+                values[done] = tried_values[lower]
                 rows, steps, gains = rows[~lower], steps[~lower] / 2, gains[~lower] / 2
             if not moved:
                 break

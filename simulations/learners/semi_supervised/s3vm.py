@@ -10,18 +10,18 @@ from sklearn.utils.validation import check_is_fitted
 
 from simulations.learners.base import Classifier, Codes, LinearClassifier, afresh, with_bias
 from simulations.learners.reading import input_errors
-from simulations.learners.semi_supervised.labellings import Search, State, prices, sides
+from simulations.learners.semi_supervised.labelings import Search, State, prices, sides
 from simulations.learners.semi_supervised.margins import Margins
 from theory import arguments, progress
 from theory.arrays import Floats
 from theory.errors import InputError, TooLargeError
 
-MAX_LABELLINGS = 2**20
+MAX_LABELINGS = 2**20
 
 MAX_WORK = 10**10
 """For the exhaustive search: the SVMs to fit, times the points, times the square of the features."""
 
-QUICK = 2**10, 10**7
+QUICK_LABELINGS, QUICK_WORK = 2**10, 10**7
 """Up to so many labellings and so much work, "auto" is exhaustive."""
 
 MAX_FEATURES = 2000
@@ -93,10 +93,9 @@ class S3VM(Classifier):
                 f"with {classes:,} classes, their square times the points passes {MAX_SCORES:,}"
             )
         points = self._learn_features(np.vstack([labeled, unlabeled]))
-        cost = arguments.real(self.unlabeled_weight, "unlabeled_weight", least=0) / max(
-            len(known), len(unlabeled)
-        )
-        costs = np.repeat([1 / len(known), cost], [len(known), len(unlabeled)])
+        weight = arguments.real(self.unlabeled_weight, "unlabeled_weight", least=0)
+        sizes = len(known), len(unlabeled)
+        costs = np.repeat([1 / len(known), weight / max(sizes)], sizes)
         penalty = arguments.positive_real(self.penalty, "penalty", most=1e100) * 2 / max(classes, 2)
         margins = Margins(points, costs, penalty)
         search = Search(margins, known, least=np.zeros(classes, dtype=np.intp))
@@ -110,10 +109,8 @@ class S3VM(Classifier):
 
     def _learn_features(self, X: Floats) -> Floats:
         (self._center, self._scale), self._map = _center_and_scale(X), None
-        scaled, gamma = (
-            (X - self._center) / self._scale,
-            arguments.positive_real(self.gamma, "gamma", most=1e100),
-        )
+        scaled = (X - self._center) / self._scale
+        gamma = arguments.positive_real(self.gamma, "gamma", most=1e100)
         self._basis: Floats | None = None
         if arguments.one_of(self.kernel, "kernel", ("linear", "rbf")) == "rbf":
             self._map = Nystroem(gamma=gamma, n_components=min(len(X), LANDMARKS), random_state=0).fit(scaled)
@@ -147,20 +144,18 @@ class S3VM(Classifier):
     def _choose_search(self, search: Search) -> str:
         kind = arguments.one_of(self.search, "search", ("auto", "exhaustive", "flips"))
         (points, features), classes = search.margins.points.shape, len(self.classes_)
-        power = min(len(search.unlabeled), 64)
-        size = max(classes, 2) ** power, len(sides(classes)) * min(classes, 3) ** power * points * features**2
+        count = len(search.unlabeled)
+        power = min(count, 64)  # Far past the limits, and quick to raise to.
+        labelings = max(classes, 2) ** power
+        # To one SVM a point is positive, negative or absent.
+        work = len(sides(classes)) * min(classes, 3) ** power * points * features**2
         if kind == "auto":
-            is_quick = size[0] <= QUICK[0] and size[1] <= QUICK[1] and self.initial_labels is None
+            is_quick = labelings <= QUICK_LABELINGS and work <= QUICK_WORK and self.initial_labels is None
             return "exhaustive" if is_quick else "flips"
-        if (
-            kind == "exhaustive"
-            and len(search.unlabeled)
-            and (size[0] > MAX_LABELLINGS or size[1] > MAX_WORK)
-        ):
+        if kind == "exhaustive" and count and (labelings > MAX_LABELINGS or work > MAX_WORK):
             raise TooLargeError(
-                f"{classes}^{len(search.unlabeled)} labellings, with {points:,} points"
-                f" and {features - 1:,} features,"
-                f" are too many to try. The limits are {MAX_LABELLINGS:,} labellings, and {MAX_WORK:.0e} for"
+                f"{classes}^{count} labellings, with {points:,} points and {features - 1:,} features,"
+                f" are too many to try. The limits are {MAX_LABELINGS:,} labellings, and {MAX_WORK:.0e} for"
                 ' SVMs × points × features². Use search="flips"'
             )
         return kind

@@ -4,20 +4,19 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import clone, is_regressor
 from sklearn.metrics import accuracy_score, r2_score
-from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import has_fit_parameter
 
 from simulations.learners.base import Learner, afresh, refuse_long_trace
 from simulations.learners.gaussian import GaussianClassifier
 from simulations.learners.reading import input_errors
-from simulations.learners.semi_supervised.neighbors import nearest
+from simulations.learners.semi_supervised import pseudo_labels
+from simulations.learners.semi_supervised.pseudo_labels import Lesson
 from theory import arguments, progress
-from theory.arrays import Floats, Mask
+from theory.arrays import Array, Floats, Mask
 from theory.errors import InputError
 from theory.formatting import quote
 
@@ -28,7 +27,7 @@ class Round(NamedTuple):
     estimator: Any
     taught: Mask
     """The points that it learned from."""
-    predictions: NDArray[Any]
+    predictions: Array
     """What it says of all of them."""
 
 
@@ -37,7 +36,7 @@ def _inner_has(method: str) -> Callable[["SelfTraining"], bool]:
 
 
 class SelfTraining(Learner):
-    """Round any classifier or regressor; by default, a ``GaussianClassifier``.
+    """It wraps any classifier or regressor; by default, a ``GaussianClassifier``.
 
     In each round a ``rule`` adds unlabelled points to the examples, with the learner's own labels.
 
@@ -107,9 +106,10 @@ class SelfTraining(Learner):
             self.trace_ = trace
         return self
 
-    def _run(self, X: Floats, y: NDArray[Any], U: Floats, max_steps: int) -> list[Round]:
+    def _run(self, X: Floats, y: Array, U: Floats, max_steps: int) -> list[Round]:
         trace: list[Round] = []
-        taught, lesson = np.zeros(len(U), dtype=bool), None
+        inputs, taught, lesson = np.vstack([X, U]), np.zeros(len(U), dtype=bool), None
+        is_weighted = self.weighted or self.labels == "soft"
         while True:
             self.transduction_ = np.asarray(self.estimator_.predict(U))
             if self.keep_trace:
@@ -119,16 +119,18 @@ class SelfTraining(Learner):
             added, fresh = self._choose(confidence, taught), self._lesson(U, confidence)
             if lesson and not self.relabel:
                 fresh.labels[taught], fresh.weights[taught] = lesson.labels[taught], lesson.weights[taught]
-            self.converged_ = not added.any() and (not lesson or self._is_same(lesson, fresh, taught))
+            self.converged_ = not added.any() and (
+                not lesson or fresh.is_like(lesson, taught, float(self.tol), is_regressor(self))
+            )
             if self.converged_ or self.n_steps_ == max_steps:
                 break
             self.n_steps_ += 1
             taught, lesson, self.round_added_[added] = taught | added, fresh, self.n_steps_
-            self.estimator_ = self._learn(X, y, U[taught], lesson.labels[taught], lesson.weights[taught])
+            self.estimator_ = lesson.teach(self._inner, inputs, y, taught, is_weighted)
             progress.report("Self-training", self.n_steps_ / max_steps)
-        ending = (
-            "Another round would change nothing" if self.converged_ else f"It stopped at {max_steps:,} rounds"
-        )
+        ending = "Another round would change nothing"
+        if not self.converged_:
+            ending = f"It stopped at {max_steps:,} rounds"
         self.stop_reason_ = f"{ending}; {taught.sum():,} of the {len(U):,} unlabelled points were added."
         return trace
 
@@ -141,13 +143,10 @@ class SelfTraining(Learner):
             return given
         if self._rule == "all" and not self.weighted:
             return np.ones(len(U))
-        if hasattr(self.estimator_, "predict_proba"):
-            return np.asarray(np.asfortranarray(self.estimator_.predict_proba(U)).max(axis=1))
-        if hasattr(self.estimator_, "decision_function"):
-            scores = self.estimator_.decision_function(U)
-            return _ranks(abs(scores) if scores.ndim == 1 else np.ptp(np.sort(scores)[:, -2:], axis=1))
+        if (own := pseudo_labels.own_confidence(self.estimator_, U)) is not None:
+            return own
         # A point that was added is at no distance from the examples, so weights go by the labelled ones.
-        return _ranks(-nearest(X if self.weighted else np.vstack([X, U[taught]]), U, 1)[0][:, 0])
+        return pseudo_labels.nearness(X if self.weighted else np.vstack([X, U[taught]]), U)
 
     def _choose(self, confidence: Floats, taught: Mask) -> Mask:
         """The points to add."""
@@ -163,41 +162,23 @@ class SelfTraining(Learner):
             added[waiting] = mask
             return added
         groups = (
-            [np.ones_like(taught)] if is_regressor(self) else (self.transduction_ == c for c in self.classes_)
+            [np.ones_like(taught)] if is_regressor(self) else self.transduction_ == self.classes_[:, None]
         )
         for group in groups:
-            rows, count = np.flatnonzero(group & waiting), int(np.ceil(float(self.share) * group.sum()))
-            added[rows if count >= len(rows) else rows[np.argpartition(-confidence[rows], count)[:count]]] = (
-                True
-            )
+            count = int(np.ceil(float(self.share) * group.sum()))
+            added[pseudo_labels.surest(np.flatnonzero(group & waiting), confidence, count)] = True
         return added
 
-    def _lesson(self, U: Floats, confidence: Floats) -> "_Lesson":
+    def _lesson(self, U: Floats, confidence: Floats) -> Lesson:
         weights = confidence[:, None].copy() if self.weighted else np.ones((len(U), 1))
         if self.labels == "soft":
-            return _Lesson(np.tile(self.classes_, (len(U), 1)), weights * self.estimator_.predict_proba(U))
-        return _Lesson(self.transduction_[:, None].copy(), weights)
-
-    def _is_same(self, old: "_Lesson", new: "_Lesson", taught: Mask) -> bool:
-        """A regressor's labels may move by ``tol`` times their size or spread."""
-        before, after, tol = old.labels[taught], new.labels[taught], float(self.tol)
-        if is_regressor(self):
-            same = abs(after - before).max() <= tol * np.ptp(before) + 1e-12 * abs(before).max()
-        else:
-            same = np.array_equal(before, after)
-        return bool(same and abs(old.weights - new.weights)[taught].max() <= tol)
-
-    def _learn(self, X: Floats, y: NDArray[Any], U: Floats, labels: NDArray[Any], weights: Floats) -> Any:
-        inputs, options = np.vstack([X, np.repeat(U, labels.shape[1], axis=0)]), {}
-        if self.weighted or self.labels == "soft":
-            options[_weight_argument(self._inner)] = np.append(np.ones(len(X)), weights)
-        return clone(self._inner).fit(inputs, np.append(y, labels), **options)
+            return Lesson(np.tile(self.classes_, (len(U), 1)), weights * self.estimator_.predict_proba(U))
+        return Lesson(self.transduction_[:, None].copy(), weights)
 
     def _check_options(self) -> None:
         inner, name = self._inner, type(self._inner).__name__
-        if isinstance(inner, type) or not all(
-            hasattr(inner, m) for m in ("fit", "predict", "__sklearn_tags__")
-        ):
+        is_estimator = all(hasattr(inner, method) for method in ("fit", "predict", "__sklearn_tags__"))
+        if isinstance(inner, type) or not is_estimator:
             raise InputError(
                 f"estimator must be a scikit-learn classifier or regressor, not {quote(inner, 60)}"
             )
@@ -220,7 +201,7 @@ class SelfTraining(Learner):
                     ' use rule="most-confident", or give a confidence function'
                 )
         if soft or self.weighted:
-            _weight_argument(inner)
+            pseudo_labels.weight_argument(inner)
 
     @property
     def _rule(self) -> object:
@@ -232,7 +213,7 @@ class SelfTraining(Learner):
     def _inner(self) -> Any:
         return GaussianClassifier() if self.estimator is None else self.estimator
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: ArrayLike) -> Array:
         return self._ask("predict", X)
 
     @available_if(_inner_has("predict_proba"))  # type: ignore[untyped-decorator]
@@ -243,7 +224,7 @@ class SelfTraining(Learner):
     def decision_function(self, X: ArrayLike) -> Floats:
         return self._ask("decision_function", X)
 
-    def _ask(self, method: str, X: ArrayLike) -> NDArray[Any]:
+    def _ask(self, method: str, X: ArrayLike) -> Array:
         inputs = self._read_inputs(X)
         return np.asarray(getattr(self.estimator_, method)(inputs))
 
@@ -260,26 +241,3 @@ class SelfTraining(Learner):
             tags.estimator_type = inner.estimator_type
             tags.classifier_tags, tags.regressor_tags = inner.classifier_tags, inner.regressor_tags
         return tags
-
-
-class _Lesson(NamedTuple):
-    """A row for each unlabelled point. A hard label takes one column, and a soft label one for each class."""
-
-    labels: NDArray[Any]
-    weights: Floats
-
-
-def _ranks(scores: Floats) -> Floats:
-    """The share of the scores that are at most each one."""
-    return np.searchsorted(np.sort(scores), scores, side="right") / len(scores)
-
-
-def _weight_argument(estimator: Any) -> str:
-    """The name under which ``fit`` takes weights. In a pipeline they go to the last step."""
-    if isinstance(estimator, Pipeline):
-        name, last = estimator.steps[-1]
-        return f"{name}__{_weight_argument(last)}"
-    if not has_fit_parameter(estimator, "sample_weight"):
-        name = type(estimator).__name__
-        raise InputError(f"soft labels and confidence weights need sample_weight, which {name} does not take")
-    return "sample_weight"

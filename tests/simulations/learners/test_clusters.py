@@ -45,7 +45,7 @@ def test_a_cluster_with_no_label_goes_whole_to_the_nearest_and_noise_goes_point_
     assert model.unreached_.all()
 
 
-def test_with_nothing_unlabelled_it_copies_the_nearest_example():
+def test_with_nothing_unlabeled_it_copies_the_nearest_example():
     model = ClusterAndLabel(KMeans(8)).fit([[0], [1], [2]], list("aba"))
     assert model.predict([[0.4], [0.6], [9]]).tolist() == list("aba")
     assert not len(model.transduction_)

@@ -7,7 +7,7 @@ from sklearn.datasets import load_iris
 from simulations.clouds import Gaussians, digits, unequal_clusters
 from simulations.learners import GaussianClassifier, GaussianEM
 from tests.estimator_checks import assert_passes_sklearn_checks
-from theory import InputError
+from theory import InputError, TooLargeError
 
 KINDS = ["shared", "separate", "diagonal", "unit"]
 
@@ -61,7 +61,7 @@ def test_each_round_is_the_textbooks(kind, labels):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("step", [1, 25, 50])
-def test_with_no_unlabelled_data_it_is_the_classifier(kind, step):
+def test_with_no_unlabeled_data_it_is_the_classifier(kind, step):
     X, y = IRIS[::step], SPECIES[::step]
     model, twin = GaussianEM(kind).fit(X, y, X_unlabeled=[]), GaussianClassifier(kind).fit(X, y)
     assert_allclose(model.predict_proba(IRIS), twin.predict_proba(IRIS), atol=1e-9)
@@ -132,7 +132,7 @@ def test_a_column_that_sums_the_others_does_not_matter(kind):
     assert_allclose(summed.label_distributions_, fit(GaussianEM(kind), task).label_distributions_, atol=1e-9)
 
 
-def test_one_wild_unlabelled_point_leaves_a_shared_covariance_usable():
+def test_one_wild_unlabeled_point_leaves_a_shared_covariance_usable():
     model = GaussianEM().fit(IRIS[::5], SPECIES[::5], X_unlabeled=np.r_[IRIS, [[1e10] * 4]])
     assert model.score(IRIS, SPECIES) > 0.9
 
@@ -191,3 +191,9 @@ def test_given_priors_stay():
 def test_bad_input_is_named(settings, U, cause):
     with pytest.raises(InputError, match=cause):
         GaussianEM(**settings).fit(IRIS, SPECIES, X_unlabeled=U)
+
+
+def test_a_trace_is_refused_before_it_outgrows_the_limit(monkeypatch):
+    monkeypatch.setattr("simulations.learners.base.MAX_TRACED", 3)
+    with pytest.raises(TooLargeError, match="trace"):
+        GaussianEM("unit", keep_trace=True).fit([[-1], [1]], [-1, 1], [[-3], [3]])

@@ -24,7 +24,7 @@ AWKWARD = {
 @pytest.mark.parametrize("dim", [1, 4, 20])
 @pytest.mark.parametrize("size", [6, 11, 12, 301])
 @pytest.mark.parametrize("kind", AWKWARD)
-def test_neighbours_are_those_of_all_the_distances(dim, size, kind):
+def test_neighbors_are_those_of_all_the_distances(dim, size, kind):
     X = AWKWARD[kind](np.random.default_rng(size).normal(size=(size + 20, dim)))
     (distances, rows), every = nearest(X[20:], X, 6), cdist(X, X[20:])
     np.testing.assert_allclose(distances, np.sort(every)[:, :6], rtol=1e-9)

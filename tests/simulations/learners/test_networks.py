@@ -71,7 +71,7 @@ def test_sklearn_checks(kind):
         (SmoothnessRegularization(layer="hidden"), clouds.Examples(*load_wine(return_X_y=True)), 2),
     ],
 )
-def test_unlabelled_points_help_where_the_assumption_holds(learner, cloud, labels):
+def test_unlabeled_points_help_where_the_assumption_holds(learner, cloud, labels):
     alone, helped = errors(
         learner.set_params(random_state=0), [cloud.split(labels, 170, rng=i) for i in range(4)]
     )

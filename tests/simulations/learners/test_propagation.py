@@ -103,7 +103,7 @@ def test_in_an_own_graph_an_unreached_node_gets_the_commonest_label(method):
     assert model.predict([[0], [499]]).tolist() == ["a", "b"]
 
 
-def test_20_000_points_are_all_reached_and_each_is_the_mean_of_its_neighbours():
+def test_20_000_points_are_all_reached_and_each_is_the_mean_of_its_neighbors():
     model = fitted(Moons(0.15).split(3, 20_000, rng=0), "harmonic")
     off = abs(model.graph_.laplacian @ model.scores_[:, 0] / model.graph_.degrees)
     assert model.converged_
@@ -137,7 +137,7 @@ def test_on_the_digits_it_beats_scikit_learn_on_the_same_draws():
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_many_copies_and_more_neighbours_than_points(method):
+def test_many_copies_and_more_neighbors_than_points(method):
     U = np.repeat([[0.0], [1], [9], [10]], 500, axis=0)
     model = LabelPropagation(method, n_neighbors=50).fit([[0], [0], [0], [10]], [1, 1, 2, 2], U)
     assert model.transduction_.tolist() == [1] * 1000 + [2] * 1000

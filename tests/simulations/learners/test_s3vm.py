@@ -36,7 +36,7 @@ def test_sklearn_checks(kernel):
     ("classes", "unlabeled", "dim", "kernel"),
     [(2, 4, 2, "linear"), (3, 2, 2, "linear"), (4, 1, 2, "linear"), (2, 2, 9, "linear"), (2, 2, 2, "rbf")],
 )
-def test_every_labelling_has_the_objective_of_the_definition(classes, unlabeled, dim, kernel):
+def test_every_labeling_has_the_objective_of_the_definition(classes, unlabeled, dim, kernel):
     task = clouds.Gaussians(np.random.default_rng(0).normal(size=(classes, dim))).split(2, unlabeled, rng=1)
     found = S3VM(0.02, kernel=kernel, min_shares=0).fit(task.X, task.y, task.U)
     points = np.vstack([task.X, task.U])
@@ -125,7 +125,7 @@ def test_one_class_and_a_cap():
     assert not S3VM(initial_labels=[1, -1], max_steps=0).fit(*LINE).converged_
 
 
-def test_too_many_labellings_are_refused():
+def test_too_many_labelings_are_refused():
     with pytest.raises(TooLargeError, match=r"2\^10000 labellings"):
         S3VM(search="exhaustive").fit(*LINE[:2], np.c_[:10_000])
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulations.learners.base import Codes
-from simulations.learners.semi_supervised.margins import BLOCK, ROUNDING, Margins
+from simulations.learners.semi_supervised.margins import APART, BLOCK, ROUNDING, Margins
 from theory import progress
 from theory.arrays import Floats
 
@@ -73,7 +73,9 @@ class Search:
         return State(labels, *self.margins.solve(self._signs(labels), start))
 
     def _signs(self, labels: Codes) -> Floats:
-        return sides(self.classes)[:, np.append(self.known, labels)]
+        """A row for each SVM. A stack of labellings gives a stack of these."""
+        known = np.broadcast_to(self.known, (*labels.shape[:-1], len(self.known)))
+        return sides(self.classes).take(np.concatenate([known, labels], axis=-1), axis=1).swapaxes(0, -2)
 
     def every_objective(self, start: Floats) -> Floats:
         """One axis for each unlabelled point. A labelling that starves a class has infinity."""
@@ -117,30 +119,38 @@ class Search:
     def improved(self, state: State, one_by_one: bool) -> State | None:
         """A labelling with a lower objective, if one is found."""
         before = self._signs(state.labels)
-        for labels in self._proposals(state, one_by_one):
-            signs = self._signs(labels)
-            if (changed := (signs != before).any(axis=1)).any():
-                weights, objectives = state.weights.copy(), state.objectives.copy()
+        for batch in self._proposals(state, one_by_one):
+            signs = self._signs(batch)
+            if (changed := (signs != before).any(axis=2)).any():
+                weights, objectives = (
+                    part[None].repeat(len(batch), axis=0) for part in (state.weights, state.objectives)
+                )
                 weights[changed], objectives[changed] = self.margins.solve(signs[changed], weights[changed])
-                if objectives.sum() < state.objectives.sum() * (1 - 10 * ROUNDING):
-                    return State(labels, weights, objectives)
+                is_lower = objectives.sum(axis=1) < state.objectives.sum() * (1 - 10 * ROUNDING)
+                if is_lower[first := is_lower.argmax()]:
+                    return State(batch[first], weights[first], objectives[first])
         return None
 
     def _proposals(self, state: State, one_by_one: bool) -> Iterator[Codes]:
         """The flips that pay as the SVMs stand; those that should once they give way; then single flips.
 
+        They come as stacks of labellings, since small SVMs are solved far sooner together.
+
         A point with no loss is never flipped alone. The SVMs would be the same without it, and with
         another label it could only add to their objective.
         """
-        yield self.preferred(state.weights)
+        yield self.preferred(state.weights)[None]
         if not one_by_one:
             return
         labels, rest = state.labels, slice(len(self.known), None)
         scores, discounts = self.margins.left_out(self._signs(labels), state.weights)
         costs = prices(self.classes, scores[:, rest], discounts[:, rest])
-        yield self._cheapest(costs)
+        yield self._cheapest(costs)[None]
         own, places = labels == np.arange(self.classes)[:, None], np.arange(len(labels))
         spared = np.bincount(labels, minlength=self.classes) > self.least
         classes, points = np.nonzero(~own & (costs[labels, places] > 0) & spared[labels])
-        for flip in np.argsort(costs[classes, points] - costs[labels[points], points])[:TRIED]:
-            yield np.where(places == points[flip], classes[flip], labels)
+        flips = np.argsort(costs[classes, points] - costs[labels[points], points])[:TRIED, None]
+        size = TRIED if len(scores) * self.margins.points.size <= APART else 1
+        for first in range(0, len(flips), size):
+            batch = flips[first : first + size]
+            yield np.where(places == points[batch], classes[batch], labels)
