@@ -126,7 +126,7 @@ class Graph:
     @cached_property
     def degrees(self) -> Floats:
         """Each node's total weight: the diagonal of D."""
-        return self.weights @ np.ones(len(self))
+        return np.asarray(self.weights @ np.ones(len(self)))
 
     @cached_property
     def laplacian(self) -> sparse.csr_array:
