@@ -100,7 +100,7 @@ class BoundConjecture:
         parts = expr.args if isinstance(expr, sympy.Min) else [expr]
 
         def each_part(ranges: tuple[Range, ...]) -> list[Theorem]:
-            return [proving.by_dominance(known, part.doit(), ranges) for part in parts]
+            return [proving.by_dominance(known, part, ranges) for part in parts]
 
         return proving.prove_on(self.domain, parts, each_part, seconds)
 

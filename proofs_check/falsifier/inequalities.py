@@ -13,7 +13,7 @@ from proofs_check.falsifier.domain import Domain, Point, Values
 from proofs_check.falsifier.findings import Finding, exact_text, witness_at
 from proofs_check.falsifier.hunt import Hunt
 from proofs_check.falsifier.parser import Comparison, as_text, negative, parse_comparisons, parse_conditions
-from proofs_check.prover import Range, Statement, Theorem, real
+from proofs_check.prover import Range, Theorem, real
 from proofs_check.prover.evaluation import sign_at
 from proofs_check.prover.floats import estimate
 from theory import InputError, arguments
@@ -55,8 +55,7 @@ def prove(inequality: str, where: str | None = None, *, seconds: Number = 10) ->
         return Finding(remarks=[f"No point was found that meets the conditions: {where}."])
 
     def each_claim(ranges: tuple[Range, ...]) -> list[Theorem]:
-        statements = (Statement(ranges, c.lhs.doit(), c.relation, c.rhs.doit()) for c in claims)  # type: ignore[arg-type]
-        return list(map(proving.by_search, statements))
+        return [proving.by_search(claim, ranges) for claim in claims]
 
     sides = [side for claim in claims for side in (claim.lhs, claim.rhs)]
     time_to_prove = budget * (1 - SEARCH_SHARE)

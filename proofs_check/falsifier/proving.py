@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import sympy
 from sympy import Expr
 
 from proofs_check.falsifier.domain import Domain
+from proofs_check.falsifier.parser import Comparison
 from proofs_check.falsifier.ranges import covering_ranges
 from proofs_check.prover import Algebra, ProofError, Range, Search, Statement, Theorem, Through
 from proofs_check.prover.deadline import within
 from proofs_check.prover.facts import Use
 from proofs_check.prover.search import MAX_DEPTH, is_plausible
-from proofs_check.prover.signs import require_defined
+from proofs_check.prover.signs import evaluated, require_defined
+from proofs_check.prover.statements import Relation
 from theory import exact
 from theory.formatting import log_of
 
@@ -44,12 +46,15 @@ def prove_on(domain: Domain, typed: Sequence[Expr], prove: Prove, seconds: float
         return []
 
 
-def by_search(statement: Statement, depth: int = MAX_DEPTH) -> Theorem:
+def by_search(claim: Comparison, ranges: tuple[Range, ...], depth: int = MAX_DEPTH) -> Theorem:
+    lhs, rhs = evaluated(claim.lhs, {}), evaluated(claim.rhs, {})
+    statement = Statement(ranges, lhs, cast(Relation, claim.relation), rhs)
     return _checked(Theorem("the inequality", statement, Search(depth)))
 
 
 def by_dominance(known: Sequence[Use], bound: Expr, ranges: tuple[Range, ...]) -> Theorem:
     """Show that ``bound`` is at least the right side of one of the known facts."""
+    bound = evaluated(bound, {})
     facts = [(use, use.fact.statement) for use in known if use.fact]
     instances = [(use, fact.substituted(use.values_for(fact))) for use, fact in facts]
     hopeful = [(u, s) for u, s in instances if is_plausible(Statement(ranges, s.rhs, "<=", bound))]

@@ -13,7 +13,7 @@ from sympy import Expr, oo
 from proofs_check.falsifier.domain import Domain
 from proofs_check.falsifier.parser import Comparison
 from proofs_check.prover import ProofError, Range
-from proofs_check.prover.signs import NONNEGATIVE, POSITIVE, has_sign, require_defined
+from proofs_check.prover.signs import NONNEGATIVE, POSITIVE, evaluated, has_sign, require_defined
 
 
 def covering_ranges(domain: Domain) -> list[tuple[Range, ...]]:
@@ -23,8 +23,8 @@ def covering_ranges(domain: Domain) -> list[tuple[Range, ...]]:
             others = [*domain.conditions[:place], *domain.conditions[place + 1 :]]
             halves = ([*others, Comparison(a, "<", b)] for a, b in ((lhs, rhs), (rhs, lhs)))
             return [r for half in halves for r in covering_ranges(replace(domain, conditions=half))]
-    gaps = [(c.gap.doit(), c.relation == "<") for c in domain.conditions]
-    gaps += [(-c.gap.doit(), False) for c in domain.conditions if c.relation == "=="]
+    gaps = [(evaluated(c.gap, {}), c.relation == "<") for c in domain.conditions]
+    gaps += [(-evaluated(c.gap, {}), False) for c in domain.conditions if c.relation == "=="]
     gaps = [part for gap, strict in gaps for part in _without_abs(gap, strict)]
     nestings = (_nest(order, gaps) for order in islice(permutations(domain.spans), 24))
     return [min(nestings, key=lambda nesting: nesting[1])[0]]

@@ -2,7 +2,7 @@
 
 A proof gives only a route. Each step works out for itself, from the goal, what has to be shown, so
 a list of true but irrelevant facts proves nothing. SymPy is trusted to expand, factor and
-differentiate, and never to judge a sign.
+differentiate. Signs are judged here, by form and by intervals.
 """
 
 from proofs_check.prover.facts import Definition, Fact, Lemma, Proof, Theorem

@@ -6,7 +6,7 @@ is expanded or factored: terms of one sign, even powers, polynomials without a p
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from typing import TypeAlias
@@ -44,13 +44,15 @@ def require(expr: Expr, wanted: Signs, ranges: Sequence[Range]) -> None:
 
 def has_sign(expr: Expr, wanted: Signs, ranges: Sequence[Range]) -> bool:
     for chart in _charts(ranges, {}):
-        local = expr.xreplace(chart).replace(lambda e: isinstance(e, Quantity), sympy.expand)
+        local = evaluated(expr, chart).replace(lambda e: isinstance(e, Quantity), sympy.expand)
         unknowns = {call: Dummy() for call in local.atoms(Quantity)}
         limits = [real(symbol, call.low, call.high, call.ends) for call, symbol in unknowns.items()]
         waves = {call: Dummy() for call in local.atoms(sympy.sin, sympy.cos) if call.free_symbols}
         limits, unknowns = limits + [real(w, -1, 1) for w in waves.values()], unknowns | waves
         local = local.xreplace(unknowns)
-        if not all(_signs(local.xreplace(inner)) <= wanted for inner in _charts(limits, {})):
+        if not all(
+            _signs(evaluated(local, inner) if inner else local) <= wanted for inner in _charts(limits, {})
+        ):
             return False
     return True
 
@@ -75,6 +77,28 @@ def require_defined(expr: Expr, ranges: Sequence[Range]) -> None:
         raise ProofError(f"{expr} is neither a declared variable nor a function that is known here")
 
 
+def evaluated(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
+    """With these values put in, and simplified as SymPy does whenever it builds an expression.
+
+    It writes abs(c) as c or -c on the word of floats, and takes even log(1 + 3e-15) - 1e-15 for
+    negative. So before anything is built on a constant, intervals must confirm what SymPy believes.
+    """
+    if not expr.args:
+        return values.get(expr, expr)
+    built = expr.func(*(evaluated(arg, values) for arg in expr.args))
+    if built.args and built.is_number and not built.has(Quantity):
+        _confirm_sign(built)
+    return built
+
+
+@lru_cache(maxsize=4096)
+def _confirm_sign(constant: Expr) -> None:
+    answers = {1: constant.is_extended_positive, -1: constant.is_extended_negative, 0: constant.is_zero}
+    believed = {sign for sign, answer in answers.items() if answer is not False}
+    if not _by_form(constant) <= believed:
+        raise ProofError(f"cannot be sure of the sign of {constant}")
+
+
 def is_whole(expr: Expr, ranges: Sequence[Range]) -> bool:
     """Whether ``expr`` is a polynomial, with whole coefficients, in variables that are whole."""
     if expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer and expr.exp > 0):
@@ -97,7 +121,7 @@ def _charts(ranges: Sequence[Range], chart: dict[Symbol, Expr]) -> Iterator[dict
         yield chart
         return
     span = ranges[0]
-    for value in _pieces(span, span.low.xreplace(chart), span.high.xreplace(chart)):
+    for value in _pieces(span, evaluated(span.low, chart), evaluated(span.high, chart)):
         yield from _charts(ranges[1:], chart | {span.symbol: value})
 
 
@@ -194,7 +218,7 @@ def _canonical(expr: Expr) -> Expr:
     if expr.func is sympy.exp:
         return sympy.exp(sympy.expand(factor(expr.args[0])))
     if expr.func is sympy.log:
-        return sympy.expand_log(sympy.log(factor(expr.args[0])), factor=True)
+        return evaluated(sympy.expand_log(sympy.log(factor(expr.args[0])), factor=True), {})
     if expr.func is sympy.Abs:
         for inside in (expr.args[0], -expr.args[0]):
             if _signs(inside) <= NONNEGATIVE:

@@ -12,6 +12,7 @@ from proofs_check.prover.signs import (
     OF_GAP,
     POSITIVE,
     ProofError,
+    evaluated,
     factor,
     has_sign,
     is_whole,
@@ -128,8 +129,7 @@ class Monotone(Step):
         left_out = (span.open_low and anchor == span.low) or (span.open_high and anchor == span.high)
         weak: Relation = "==" if goal.relation == "==" else "<="
         start, rise = (weak, goal.relation) if left_out else (goal.relation, weak)
-        at_anchor = replace(goal, ranges=others, relation=start).substituted({x: anchor})
-        self.at_anchor.prove(at_anchor, context)
+        self.at_anchor.prove(_at(replace(goal, ranges=others, relation=start), x, anchor), context)
         right = replace(span, low=anchor, open_low=False)
         left = replace(span, high=anchor, open_high=False)
         for side, direction in ((right, 1), (left, -1)):
@@ -160,7 +160,7 @@ class Concave(Step):
         for side in (goal.lhs, goal.rhs):
             require_defined(side.diff(x), (*others, inside))
         for end in (span.low, span.high):
-            self.at_ends.prove(replace(goal, ranges=others).substituted({x: end}), context)
+            self.at_ends.prove(_at(replace(goal, ranges=others), x, end), context)
         bends = Statement((*others, inside), goal.rhs.diff(x, 2), "<=", goal.lhs.diff(x, 2))
         self.curvature.prove(bends, context)
 
@@ -250,11 +250,15 @@ def _smooth_in(x: Symbol, goal: Statement) -> tuple[Range, tuple[Range, ...]]:
     return replace(span, integer=False), others
 
 
+def _at(goal: Statement, x: Symbol, value: Expr) -> Statement:
+    return replace(goal, lhs=evaluated(goal.lhs, {x: value}), rhs=evaluated(goal.rhs, {x: value}))
+
+
 def _pinned(expr: Expr, ranges: Sequence[Range]) -> Expr:
     """With each variable that has only one value replaced by it."""
     for span in reversed(ranges):
         if span.low == span.high:
-            expr = expr.xreplace({span.symbol: span.low})
+            expr = evaluated(expr, {span.symbol: span.low})
     return expr
 
 

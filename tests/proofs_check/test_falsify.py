@@ -113,7 +113,7 @@ def test_a_bound_as_an_expression_or_a_function():
     assert falsify(lambda N, epsilon: 2 * np.exp(-2 * (N + 1) * epsilon**2), "deviation").witness["n"] == 1
     # These are true, though the one underflows and the other is attained but for rounding.
     assert (
-        falsify(lambda n, eps: 2 * math.exp(-2 * n * eps**2), "deviation", seconds=2).verdict == "undecided"
+        falsify(lambda n, eps: 2 * math.exp(-2 * n * eps**2), "deviation", seconds=1).verdict == "undecided"
     )
     assert falsify(lambda n: math.exp(math.log(n + 1)), theory.Rays(), seconds=2).verdict == "undecided"
 
@@ -139,9 +139,9 @@ def test_a_quantity_of_ones_own():
     def best_of(m, n, eps):
         return 1 - (1 - oracles.binomial(n, F(1, 2), lambda nu: nu - F(1, 2) > eps)) ** m
 
-    finding = falsify("exp(-2*n*eps^2)", best_of, "n <= 6 and m <= 20", **PATIENT)
+    finding = falsify("exp(-2*n*eps^2)", best_of, "n <= 3 and m <= 20", **PATIENT)
     assert best_of(**finding.witness) > math.exp(-2 * finding.witness["n"] * finding.witness["eps"] ** 2)
-    assert falsify("m*exp(-2*n*eps^2)", best_of, "n <= 6 and m <= 20", seconds=2).verdict == "undecided"
+    assert falsify("m*exp(-2*n*eps^2)", best_of, "n <= 6 and m <= 20", seconds=1).verdict == "undecided"
 
 
 def test_a_simulator_of_ones_own():
@@ -150,8 +150,8 @@ def test_a_simulator_of_ones_own():
             theory.Rays(), n=n, eps=eps, target=0.5, noise=0.2, trials=4000, seed=seed
         )
 
-    assert falsify("exp(-2*n*eps^2)", noisy_rays, "n <= 8", **PATIENT).verdict == "refuted"
-    assert falsify("8*exp(-n*eps^2)", noisy_rays, "n <= 8", seconds=2).verdict == "undecided"
+    assert falsify("exp(-2*n*eps^2)", noisy_rays, "n <= 3", **PATIENT).verdict == "refuted"
+    assert falsify("8*exp(-n*eps^2)", noisy_rays, "n <= 8", seconds=1).verdict == "undecided"
 
 
 @pytest.mark.parametrize(

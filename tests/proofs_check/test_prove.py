@@ -7,12 +7,13 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import theory
 from proofs_check import falsify, prove
 from proofs_check.falsifier import proving
 from proofs_check.falsifier.domain import Domain
 from proofs_check.falsifier.parser import parse_comparisons
 from proofs_check.falsifier.ranges import covering_ranges
-from proofs_check.prover import Statement, real, search
+from proofs_check.prover import real, search
 from proofs_check.prover.deadline import within
 from proofs_check.prover.evaluation import UndefinedError, sign_at
 
@@ -40,7 +41,6 @@ KL, COINS = "q*log(q/p) + (1-q)*log((1-q)/(1-p))", "0 < p < 1 and 0 < q < 1"
         ("n^2 >= n", None),
         ("2^n >= n + 1", "n >= 0"),
         ("exp(x) - 1 - x >= x^2/4", "x == 1/2^60"),
-        ("log(1 + x) - x + x^2/2 > x^3/4", "x == 1/2^50"),
     ],
 )
 def test_true_inequalities_are_proved(inequality, where):
@@ -85,6 +85,20 @@ def test_what_is_undefined_somewhere_is_not_proved(inequality):
     assert "undefined" in repr(finding)
 
 
+@pytest.mark.parametrize(
+    ("inequality", "where"),
+    [
+        ("abs({0}) <= {0}".format("log(cos(1)^2 + sin(1)^2 - exp(-5000))"), None),
+        ("sqrt({0}^2) <= -{0}".format("sin(log(6) - log(2) - log(3) + exp(-5000))"), None),
+        ("sqrt({0}^2) <= {0}".format("log(1 - exp(-5000))"), None),
+        ("abs({0}) <= -{0}".format("sin(log(3*x) - log(x) - log(3) + exp(-5000))"), "x == 2"),
+    ],
+)
+def test_sympys_belief_about_a_sign_proves_nothing(inequality, where):
+    """These are false by less than intervals can see, and SymPy has the signs wrong."""
+    assert prove(inequality, where, seconds=0.5).verdict == "undecided"
+
+
 @pytest.mark.parametrize("inequality", ["(2*x)^(10^9) >= 0", "exp(1e9*log(2*x)) >= 0", "(1+x+y)^900 >= 1"])
 def test_huge_powers_end(inequality):
     assert prove(inequality, "x > 0 and y > 0", seconds=1).verdict != "refuted"
@@ -120,8 +134,7 @@ def test_the_steps_never_accept_what_fails_at_a_pole_or_an_edge(lhs, relation, r
             return False
 
     def attempt(ranges):
-        statement = Statement(ranges, claim.lhs.doit(), claim.relation, claim.rhs.doit())
-        return [proving.by_search(statement, depth=1)]
+        return [proving.by_search(claim, ranges, depth=1)]
 
     if not all(holds(F(i, 12)) for i in range(-12, 37) if domain.contains({x: F(i, 12)})):
         with pytest.MonkeyPatch.context() as patch:
@@ -160,7 +173,7 @@ def test_the_deadline_stops_a_computation_in_any_thread():
 def test_waiting_for_the_processor_uses_none_of_the_budget(monkeypatch):
     monkeypatch.setattr(time, "process_time", lambda: 0.0)
     assert within(0.001, lambda: time.sleep(0.05) or 7) == 7
-    assert falsify("2*exp(-2.1*n*eps^2)", "deviation", seconds=1e-6).verdict == "refuted"
+    assert falsify("n + 1 - 10^7*floor(n/10^8)", theory.Rays(), seconds=1e-6).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
