@@ -46,6 +46,7 @@ GROUPS = {
         {
             "theory/bounds/*.py": ["theory/test_bounds.py"],
             "theory/guarantees.py": ["theory/test_guarantees.py"],
+            "theory/log_binomials.py": ["theory/test_bounds.py", "theory/test_probabilities.py"],
             "theory/error_tails.py": ["theory/test_guarantees.py"],
         }
     ),
@@ -65,6 +66,13 @@ GROUPS = {
             "simulations/kernels/linear.py": ["simulations/test_learning.py"],
             "simulations/kernels/least_squares.py": ["simulations/learners/test_least_squares.py"],
             "simulations/kernels/perceptron.py": ["simulations/learners/test_perceptron.py"],
+            "simulations/kernels/stumps.py": ["simulations/learners/test_perceptron.py"],
+            "simulations/kernels/sine.py": ["simulations/test_learning.py"],
+            "simulations/kernels/box_tree.py": ["simulations/learners/test_graphs.py"],
+            "simulations/kernels/short_lists.py": ["simulations/learners/test_graphs.py"],
+            "simulations/kernels/edges.py": ["simulations/learners/test_propagation.py"],
+            "theory/shattering.py": ["theory/test_dichotomies.py"],
+            "theory/threshold_functions.py": ["theory/test_perceptrons.py"],
             "simulations/learners/logistic_steps.py": [
                 "simulations/learners/test_long_traces.py",
                 "simulations/learners/test_logistic.py",

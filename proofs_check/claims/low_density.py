@@ -208,7 +208,7 @@ def entropy_regularizer(lab: Lab) -> Iterator[Evidence]:
     )
 
 
-@topic.claim("s3vm-search", "The semi-supervised SVM is a search", figure="s3vm-labellings")
+@topic.claim("s3vm-search", "The semi-supervised SVM is a search", figure="s3vm-labelings")
 def s3vm_search(lab: Lab) -> Iterator[Evidence]:
     r"""The semi-supervised SVM takes, of the $2^U$ labellings of the unlabelled points, the one with the
     widest margin. For $U = 10{,}000$ their number has 3,011 digits. Flipping one label at a time, while

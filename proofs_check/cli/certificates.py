@@ -44,7 +44,7 @@ def realize(
     """
     from simulations.tables import read_table
 
-    rows, labels = read_table(file).labelled(label, columns)
+    rows, labels = read_table(file).labeled(label, columns)
     points = theory.Points.read(rows)
     chosen = options.hypothesis_set(name, shape, data_dim=points.dim)
     found, fit = chosen.realize(points, labels), chosen.best_fit(points, labels) if best else None

@@ -73,7 +73,7 @@ def entropy(axes: Any, *, seed: int, unlabeled: int = 200, unlabeled_weight: flo
     plane.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
-@drawing("s3vm-labellings", size=(11, 6.2), panels=(2, 4))
+@drawing("s3vm-labelings", size=(11, 6.2), panels=(2, 4))
 def s3vm_labelings(axes: Any, *, penalty: float = 0.001) -> None:
     """Two labelled examples (large) and three unlabelled ones (small) have eight labellings. Each gets
     its own SVM, whose margin is dashed. The objective adds the losses to a penalty on a narrow margin,

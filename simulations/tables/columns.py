@@ -54,7 +54,7 @@ class Columns:
         """The same as a matrix."""
         return self._floats(self._places(columns))
 
-    def labelled(self, label: Column | None, columns: Choice) -> tuple[list[list[str]], list[int]]:
+    def labeled(self, label: Column | None, columns: Choice) -> tuple[list[list[str]], list[int]]:
         """The rows of coordinates, and their signs. By default those are named label or class, or last."""
         last = self._label_place(label)
         labels = self._signs([last])[:, 0].tolist()

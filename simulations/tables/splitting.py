@@ -38,7 +38,8 @@ def split(text: str, separator: str, words: Mapping[str, str] | None) -> Rows:
     if words:
         texts, codes = kinds(cells)
         spelled = texts.to_pylist()
-        if any(words.get(one.lower()) == "1" for one in spelled):  # With no word for +1, a dash is a dash.
+        # Among numbers and with no word for +1, a dash is a dash.
+        if any(words.get(one.lower()) == "1" for one in spelled) or not matching(texts, NUMBER).any():
             rows = replace(rows, cells=pa.array([words.get(one.lower(), one) for one in spelled]).take(codes))
     return rows.take(rows.widths() > 0)
 

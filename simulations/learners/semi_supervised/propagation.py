@@ -76,11 +76,12 @@ class LabelPropagation(Classifier):
             raise TooLargeError(f"nodes times classes is {size:,}; the limit is {MAX_SCORES:,}")
         counts = np.zeros((len(self.graph_), len(self.classes_)))
         np.add.at(counts, (nodes[: len(codes)], codes), 1)
+        graph = spreading.scaled_up(self.graph_)
         if method == "spreading":
-            solution = spreading.spreading(self.graph_, counts, alpha, tol, max_steps)
+            solution = spreading.spreading(graph, counts, alpha, tol, max_steps)
         else:
             spread = spreading.poisson if method == "poisson" else spreading.harmonic
-            solution = spread(self.graph_, counts, tol, max_steps)
+            solution = spread(graph, counts, tol, max_steps)
         scores, self.n_steps_, self.converged_ = solution
         self.stop_reason_ = (
             f"The estimated error fell under tol = {tol:g}."
@@ -88,7 +89,7 @@ class LabelPropagation(Classifier):
             else f"The estimated error was still over tol = {tol:g} after {self.n_steps_:,} steps."
         )
         if method == "auto":
-            scores = spreading.balance(self.graph_, counts, scores)
+            scores = spreading.balance(graph, counts, scores)
         self.scores_, unreached = spreading.shares(scores), ~spreading.is_scored(scores)
         self._guess(unreached, counts)
         unlabeled = nodes[len(codes) :]

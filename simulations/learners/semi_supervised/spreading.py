@@ -16,6 +16,15 @@ POWERS = (0, 0.5, 0.75, 1)
 """How far :func:`balance` tries to even out the classes: from not at all to fully."""
 
 
+def scaled_up(graph: Graph) -> Graph:
+    """No method depends on the unit of the weights, but the solver needs them well above underflow."""
+    if not 0 < (heaviest := graph.degrees.max()) < 1e-50:
+        return graph
+    weights = graph.weights.copy()
+    weights.data /= heaviest
+    return Graph(weights)
+
+
 def harmonic(graph: Graph, counts: Floats, tol: float, max_steps: int) -> Solution:
     """The smoothest scores that keep the labels: each other node's is the mean of its neighbours'.
 

@@ -170,3 +170,13 @@ def test_a_stop_at_the_cap_is_said():
 def test_bad_settings_are_named(settings, cause):
     with pytest.raises(InputError, match=cause):
         fitted(TASK, **settings)
+
+
+@pytest.mark.parametrize("method", ["harmonic", "spreading", "poisson"])
+@pytest.mark.parametrize("weight", [1e-250, 1e-300, 1e99])
+def test_the_unit_of_the_weights_changes_nothing(method, weight):
+    def scores(unit):
+        chain = Graph.from_edges([(0, 1), (1, 2), (2, 3)], [unit, 2 * unit, unit])
+        return LabelPropagation(method, graph=chain).fit([[0], [3]], [0, 1], [[1], [2]]).label_distributions_
+
+    assert scores(weight) == pytest.approx(scores(1), abs=1e-9)
