@@ -235,16 +235,22 @@ def _keys(packed: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def _distinct(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    keys = _keys(packed)
-    if packed.shape[1] == 8 or len(packed) > 10**6:
-        keys = np.sort(keys)
-        return (
-            np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
-            .view(np.uint8)
-            .reshape(-1, packed.shape[1])
-        )
-    joined = b"".join(dict.fromkeys(keys.tolist()))  # Long rows hash faster than they sort, in more memory.
-    return np.frombuffer(joined, np.uint8).reshape(-1, packed.shape[1])
+    """Long rows sort slowly, so only those that share their checksum are compared."""
+    if packed.shape[1] == 8:
+        return _sorted_once_each(packed)
+    words = packed.view(np.uint64)
+    sums = words @ np.full(words.shape[1], 0x9E3779B97F4A7C15, np.uint64).cumprod()
+    order = sums.argsort()
+    repeats = np.flatnonzero(np.diff(sums[order]) == 0)
+    shared = np.zeros(len(sums), bool)
+    shared[order[repeats]] = shared[order[repeats + 1]] = True
+    return np.concatenate([packed[~shared], _sorted_once_each(packed[shared])])
+
+
+def _sorted_once_each(packed: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    keys = np.sort(_keys(packed))
+    keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+    return keys.view(np.uint8).reshape(-1, packed.shape[1])
 
 
 def _signs(bits: NDArray[np.uint8]) -> NDArray[np.int8]:

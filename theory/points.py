@@ -71,13 +71,13 @@ class Points:
         shown = [f"({', '.join(map(str, self[i]))})" for i in range(min(len(self), 8))]
         return f"Points([{', '.join(shown + ['...'] * (len(self) > 8))}])"
 
-    def integers(self) -> NDArray[Any]:
-        """The columns as the rows of an array: of int64 if they are well within that, else of objects."""
+    def integers(self, axis: int) -> NDArray[Any]:
+        """A column as an array: of int64 if it and its negative fit in that, and else of objects."""
+        column = self.columns[axis]
         with suppress(OverflowError):
-            array = np.array(self.columns, np.int64)
-            if array.min() > -(2**62) and array.max() < 2**62:
-                return array
-        return np.array(self.columns, object)
+            if -(2**63) not in column:
+                return np.fromiter(column, np.int64, len(column))
+        return np.array(column, object)
 
     def distinct(self, *, ordered: bool = False) -> tuple[list[tuple[int, ...]], list[int]]:
         """The different integer rows, and for each point the place of its row among them."""

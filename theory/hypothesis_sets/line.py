@@ -128,14 +128,14 @@ def groups(points: Points, axis: int = 0) -> list[list[int]]:
 
 def _ranks(points: Points, axis: int) -> tuple[NDArray[np.intp], int]:
     """Each point's place among the different values on this axis, and the number of those."""
-    column, noise = points.columns[axis], points.noise()[axis]
-    values = sorted(set(column))
-    for low, high in pairwise(values if noise else []):
-        if high - low <= noise:
-            warn_nearly_degenerate([column.index(low), column.index(high)])
-            break
-    place = dict(zip(values, range(len(values)), strict=True))
-    return np.fromiter(map(place.__getitem__, column), np.intp, len(column)), len(values)
+    column, ranks = points.integers(axis), np.zeros(len(points), np.intp)
+    ordered = column[order := column.argsort()]
+    ranks[order[1:]] = (ordered[1:] != ordered[:-1]).cumsum()
+    if noise := points.noise()[axis]:
+        steps = np.diff(ordered.astype(object))
+        for place in np.flatnonzero((steps > 0) & (steps <= noise))[:1]:
+            warn_nearly_degenerate(order[place : place + 2].tolist())
+    return ranks, int(ranks[order[-1]]) + 1
 
 
 def mask_of(indices: list[int]) -> int:

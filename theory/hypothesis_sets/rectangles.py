@@ -1,13 +1,12 @@
 """Axis-aligned rectangles. A dichotomy is a box that has a positive point on each of its faces."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate, chain
-from operator import or_
+from operator import xor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,15 +88,17 @@ class Rectangles(HypothesisSet):
 def _tight(levels: list[list[int]], inside: int, faces: list[int]) -> Iterator[list[int]]:
     """Narrow ``inside`` along each axis in turn, in every way that keeps a point on all ``faces``."""
     present = list(filter(None, map(inside.__and__, levels[0])))
+    before, stop = [0, *accumulate(present, xor)], 0
     for start, low in enumerate(present):
         if not faces:
             progress.report("Enumerating boxes", start / len(present))
-        runs = list(accumulate(present[start:], or_))
-        first = max((bisect_left(runs, 1, key=face.__and__) for face in faces), default=0)
-        if first == len(runs):
-            return
+        stop = max(stop, start + 1)  # The shortest run from ``start`` that meets every face ends here.
+        while not all(map((before[stop] ^ before[start]).__and__, faces)):
+            if (stop := stop + 1) == len(before):
+                return
+        runs = list(map(before[start].__xor__, before[stop:]))
         if len(levels) == 1:
-            yield runs[first:]
+            yield runs
         else:
-            for run, high in zip(runs[first:], present[start + first :], strict=True):
+            for run, high in zip(runs, present[stop - 1 :], strict=True):
                 yield from _tight(levels[1:], run, [*faces, low, high])
