@@ -38,13 +38,14 @@ def read_table(path: str | os.PathLike[str], words: Mapping[str, str] | None = N
         isinstance(words, Mapping) and all(isinstance(w, str) for w in words.values())
     ):
         raise InputError("words must map text to text")
-    text = _text(path) + "\n"  # Only a quote that is left open takes in this last line.
+    if has_quotes := '"' in (text := _text(path)):
+        text += "\n"  # Only a quote that is left open takes in this last line.
     try:
         separator = find_separator(text, words)
         rows = split(text, separator, words)
     except csv.Error as error:
         raise InputError(f"{path} is not a table: {error}; is a quote left open?") from None
-    if len(rows) and '"' in text and rows.lines[-1] > text.count("\n"):
+    if has_quotes and len(rows) and rows.lines[-1] > text.count("\n"):
         raise InputError(f"{path}: a quote after line {rows.lines[:-1].max(initial=0)} is never closed")
     return Table(str(path), separator, *find_data(str(path), rows, separator))
 

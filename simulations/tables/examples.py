@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulations.tables.cells import MISSING, NUMBER, are_empty, kinds, log, matching
+from simulations.tables.cells import MISSING, NUMBER, Cells, are_empty, kinds, log, matching
 from simulations.tables.columns import Choice, Column, Columns
 from simulations.tables.labels import GARBLED, Label, classes_of, meaning
-from theory.arrays import Mask
+from theory.arrays import Mask, Places
 from theory.errors import InputError
 
 MAX_CLASSES = 10_000
@@ -147,7 +147,9 @@ class Table(Columns):
         if reading.regression:
             y, kept = self[~missing]._floats([last])[:, 0], ~missing
         else:
-            y, known = self[~missing]._labels(last, reading.known)
+            labeled = self[~missing]
+            found = kinds(labeled.rows.at([last])) if missing.any() else (texts, codes)
+            y, known = labeled._labels(last, *found, reading.known)
             kept = ~missing
             kept[~missing], y = self._chosen(y, reading.classes, reading.known or known)
             reading = replace(reading, known=known)
@@ -155,9 +157,10 @@ class Table(Columns):
         bare = missing[kept | missing]
         return Dataset(X[~bare] if bare.any() else X, y, X[bare], lines[missing], lines[kept], reading)
 
-    def _labels(self, place: int, known: Sequence[Label]) -> tuple[NDArray[Any], list[Label]]:
-        """Each row's class, and the different classes."""
-        texts, codes = kinds(self.rows.at([place]))
+    def _labels(
+        self, place: int, texts: Cells, codes: Places, known: Sequence[Label]
+    ) -> tuple[NDArray[Any], list[Label]]:
+        """Each row's class, and the different classes, from the ``kinds`` of cell in a column."""
         if len(texts) > MAX_CLASSES:
             raise InputError(f"{self._name(place)} of {self.source} has over {MAX_CLASSES:,} classes")
         numeric = matching(texts, NUMBER)

@@ -12,14 +12,16 @@ from theory.errors import InputError
 MAX_NOTES = 10
 """So many skipped lines are shown, and the others are counted."""
 
+MAX_TITLE_ROWS = 100
+
 _COMMENT = re.compile(r"#(?!\d|\w+[/!?])")  # but not an id such as #7, or a spreadsheet's #N/A
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 
 
 def find_data(source: str, rows: Rows, separator: str) -> tuple[list[str] | None, Rows, int]:
     """The header if there is one, the rows of data, and their width."""
-    top = rows.head(100)
-    start = _first_data_row(top)
+    start = _first_data_row(rows)
+    top = rows.head(start)
     skipped = _comments(rows) | (np.arange(len(rows)) < start)
     if not len(data := rows.take(~skipped)):
         raise InputError(f"{source} holds no rows of numbers")
@@ -67,22 +69,22 @@ def _check_even(source: str, data: Rows, widths: Places) -> None:
             raise InputError(f"{source}, line {line}: {len(cells)} cells, where most rows have {usual}")
 
 
-def _first_data_row(rows: list[Row]) -> int:
+def _first_data_row(rows: Rows) -> int:
     """Data start at the first row with a number. A title may hold one, if a header follows it."""
-    numbers = [0 if _is_comment(row) else _count_numbers(row) for row in rows]
-    start = next((place for place, count in enumerate(numbers) if count), len(numbers))
-    for place in range(start + 1, len(numbers) - 1):
-        above, here, below = rows[place - 1 : place + 2]
-        if numbers[place - 1] > 1 or MEANT_AS_NUMBER.fullmatch(above.cells[0]):
+    end = min(len(rows), MAX_TITLE_ROWS)
+    start = next((place for place in range(end) if _count_numbers(rows.row(place))), end)
+    for place in range(start + 1, end - 1):
+        above, here, below = map(rows.row, range(place - 1, place + 2))
+        if _count_numbers(above) > 1 or MEANT_AS_NUMBER.fullmatch(above.cells[0]):
             break
-        is_header = not numbers[place] and all(here.cells[1 : _width(below)])
-        if is_header and numbers[place + 1] and NUMBER.fullmatch(below.cells[0]):
+        is_header = not _count_numbers(here) and all(here.cells[1 : _width(below)])
+        if is_header and _count_numbers(below) and NUMBER.fullmatch(below.cells[0]):
             return place + 1
     return start
 
 
 def _count_numbers(row: Row) -> int:
-    return sum(bool(MEANT_AS_NUMBER.fullmatch(cell)) for cell in row.cells)
+    return 0 if _is_comment(row) else sum(bool(MEANT_AS_NUMBER.fullmatch(cell)) for cell in row.cells)
 
 
 def _is_units(row: Row, above: Row, width: int) -> bool:

@@ -12,6 +12,7 @@ from simulations.tables.cells import NUMBER, Cells, Rows, kinds, matching
 from theory.arrays import Places
 
 _SEPARATORS = ",;\t| "
+_BLANKS = set(filter(str.isspace, map(chr, range(128)))) - {"\n"}
 _HEAD = 200
 
 
@@ -32,7 +33,7 @@ def split(text: str, separator: str, words: Mapping[str, str] | None) -> Rows:
     if '"' in text:
         cells, lengths, numbers = _quoted(text.split("\n"), separator)
     else:
-        cells, lengths = _unquoted(pc.split_pattern(pa.array([text]), "\n").values, separator)
+        cells, lengths = _unquoted(text, separator)
         numbers = np.arange(1, len(lengths) + 1)
     rows = Rows(cells, lengths.cumsum() - lengths, lengths, numbers)
     if words:
@@ -44,14 +45,16 @@ def split(text: str, separator: str, words: Mapping[str, str] | None) -> Rows:
     return rows.take(rows.widths() > 0)
 
 
-def _unquoted(lines: Cells, separator: str) -> tuple[Cells, Places]:
+def _unquoted(text: str, separator: str) -> tuple[Cells, Places]:
     """The cells, and each row's length."""
+    lines = pc.split_pattern(pa.array([text]), "\n").values
     if separator == " ":
         lists = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
         cells = lists.values
     else:
         lists = pc.split_pattern(lines, separator)
-        cells = pc.utf8_trim_whitespace(lists.values)
+        may_be_padded = not text.isascii() or any(blank in text for blank in _BLANKS - {separator})
+        cells = pc.utf8_trim_whitespace(lists.values) if may_be_padded else lists.values
     return cells, np.diff(lists.offsets.to_numpy()).astype(np.intp)
 
 
