@@ -1,12 +1,14 @@
 """One learner, fitted to many samples: in a batch if it can be, and else one by one."""
 
+import copy
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier
 
@@ -44,9 +46,14 @@ def read_learner(learner: Any, classifies: bool | None = None, role: str = "lear
 
 def seeded(learner: Any, seed: int) -> Any:
     """A fresh copy, in which each ``random_state`` that was None, at any depth, is ``seed``."""
-    settings = learner.get_params().items()
+    return next(_seeded_copies(learner, [seed]))
+
+
+def _seeded_copies(learner: Any, seeds: Iterable[int]) -> Iterator[Any]:
+    """Cloning costs as much as a small fit, so one clone is copied."""
+    fresh, settings = clone(learner), learner.get_params().items()
     unset = [name for name, value in settings if name.endswith("random_state") and value is None]
-    return clone(learner).set_params(**dict.fromkeys(unset, seed))
+    return (copy.deepcopy(fresh).set_params(**dict.fromkeys(unset, seed)) for seed in seeds)
 
 
 def is_batched(learner: Any) -> bool:
@@ -124,7 +131,10 @@ class _Batched(Fits):
 class _Separate(Fits):
     def __init__(self, learner: Any, samples: Samples, rng: np.random.Generator) -> None:
         self._inputs, seeds = samples.X, rng.integers(2**31, size=len(samples.X)).tolist()
-        self._models = [_fit(seeded(learner, s), X, y) for s, X, y in zip(seeds, *samples[:2], strict=True)]
+        fits = map(_fit, _seeded_copies(learner, seeds), samples.X, samples.y)
+        self._models = [next(fits)]
+        with config_context(skip_parameter_validation=True):  # The first fit has checked the settings.
+            self._models += fits
         names = {"converged": "converged_"} | COUNTS
         self.tallies = {key: found for key, name in names.items() if (found := self._each(name)) is not None}
         self.weights = self._each("weights_") if _is_linear(learner) else None

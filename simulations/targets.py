@@ -91,7 +91,7 @@ class Target(ABC):
         if not self.noise:
             return y
         if self.classifies:
-            return np.where(rng.random(y.shape) < self.noise, -y, y)
+            return y * np.copysign(1, rng.random(y.shape) - self.noise)
         return y + self.noise * rng.standard_normal(y.shape)
 
     def _uniform(self, rng: np.random.Generator, *shape: int) -> Floats:

@@ -97,8 +97,7 @@ class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
         with input_errors(), np.errstate(invalid="ignore"):
             if labels.dtype.kind not in "biUf":
                 check_classification_targets(labels)
-            ordered = np.sort(labels)
-            self.classes_ = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+            self.classes_ = _distinct(labels)
             if labels.dtype.kind == "f" and (self.classes_ % 1).any():
                 check_classification_targets(labels)
         if len(self.classes_) == 2:
@@ -129,6 +128,15 @@ class LinearClassifier(Classifier):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """A score of exactly 0 gives the first class."""
         return winners(self.decision_function(X), self.classes_)
+
+
+def _distinct(labels: NDArray[Any]) -> NDArray[Any]:
+    """In order. Mostly they are two numbers, which need no sorting of the rest."""
+    if labels.dtype.kind in "biuf":
+        low, high = labels.min(), labels.max()
+        labels = np.array([low, high]) if ((labels == low) | (labels == high)).all() else labels
+    ordered = np.sort(labels)
+    return np.asarray(ordered[np.append(True, ordered[1:] != ordered[:-1])])
 
 
 def winners(scores: Floats, classes: NDArray[Any]) -> NDArray[Any]:

@@ -51,7 +51,7 @@ class DecisionStump(BinaryClassifier):
         at_midpoint = arguments.one_of(self.threshold, "threshold", ("midpoint", "lower")) == "midpoint"
         at_random = arguments.one_of(self.ties, "ties", ("first", "random")) == "random"
         columns, luck = np.ascontiguousarray(X.mT), rng.random(len(X)) if at_random else np.zeros(len(X))
-        feature, sign, (low, high) = best_cuts(columns, columns.argsort(), y, luck)
+        feature, sign, (low, high) = best_cuts(columns, y, luck)
         # A score of 0 is the label -1, so the threshold may touch only the end that is labelled so.
         least, most = np.nextafter(low, np.where(sign < 0, high, low)), np.nextafter(high, low)
         threshold = np.maximum(np.minimum(low / 2 + high / 2, most) if at_midpoint else low, least)
@@ -70,6 +70,6 @@ def _contenders(X: Floats, votes: Floats) -> Any:
     edges, total = np.empty(X.shape[1]), votes.sum()
     for feature in range(X.shape[1]):
         column = X[:, feature].copy()[None, None]
-        _, _, (low, _) = best_cuts(column, column.argsort(), votes[None], np.zeros(1))
+        _, _, (low, _) = best_cuts(column, votes[None], np.zeros(1))
         edges[feature] = abs(2 * (votes @ (column[0, 0] > low)) - total)
     return np.flatnonzero(edges >= edges.max() - 1e-9 * np.abs(votes).sum())

@@ -144,6 +144,14 @@ def test_the_stump_has_the_least_error_of_all(sample, threshold, ties):
         assert model.fit(X, y).weights_.tolist() == at_once
 
 
+@pytest.mark.parametrize("power", [1, 3, 51])
+def test_the_stump_sorts_inputs_that_are_even_or_crowded(power):
+    x, noise = np.random.default_rng(0).normal(size=(2, 300))
+    X, y = x[:, None] ** power, np.where(x + noise > 0, 1, -1)
+    fewest = min(((sign * (x - cut) >= 0) != (y > 0)).sum() for cut in x for sign in (1, -1))
+    assert (DecisionStump().fit(X, y).predict(X) != y).sum() == fewest
+
+
 @pytest.mark.parametrize("y", [[0, 1], [1, 0]])
 def test_the_stump_parts_neighboring_floats(y):
     X = [[1.0], [np.nextafter(1, 2)]]
