@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from benchmarks import commands
+from benchmarks import commands, harness
 
 GROUPS = (
     *("enumerators", "shattering", "simulators", "rare_events", "formulas"),
@@ -46,5 +46,4 @@ if "accuracy" in sys.argv:
 for group in [group for group in GROUPS if group in sys.argv] or GROUPS:
     races = importlib.import_module(f"benchmarks.{group}").races(np.random.default_rng(0))
     if chosen := [race for race in races if is_wanted(f"{group} {race.name}")]:
-        headings = ["workload", "ours", "peak memory", "peer", "peer's time", "ratio", "target"]
-        print_table(group.replace("_", " ").capitalize(), headings, (race.run() for race in chosen))
+        print_table(group.replace("_", " ").capitalize(), harness.HEADINGS, (race.run() for race in chosen))

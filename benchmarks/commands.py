@@ -18,8 +18,8 @@ BUDGETS = {
     "growth perceptrons --dim 2": None,
     "dichotomies perceptrons 10-points.csv": None,
     "dichotomies perceptrons 3000-points.csv": None,
-    "realize perceptrons 10-labelled.csv": None,
-    "realize perceptrons 10000-labelled.csv": None,
+    "realize perceptrons 10-labeled.csv": None,
+    "realize perceptrons 10000-labeled.csv": None,
     "vcdim table.csv": None,
     "simulate coins": None,
     "simulate bad-data --n 10000 --eps 0.01 --trials 1e6": None,
@@ -28,9 +28,9 @@ BUDGETS = {
     "simulate bias-variance least-squares --n 2": None,
     "simulate unlabeled label-propagation --data digits --trials 10": None,
     "certify --errors 50 --n 1000 --d-vc 3": None,
-    "fit pocket 10-labelled.csv": None,
+    "fit pocket 10-labeled.csv": None,
     "fit logistic million.csv": None,
-    "fit label-propagation 10000-labelled.csv --unlabeled 10000-labelled.csv": None,
+    "fit label-propagation 10000-labeled.csv --unlabeled 10000-labeled.csv": None,
     "select least-squares million.csv --vary penalty=0,1,100": None,
     "plot growth-functions": None,
     "falsify 2*exp(-2*n*eps^2) --against deviation": 10,
@@ -48,8 +48,8 @@ def rows(rng: np.random.Generator) -> Iterator[list[str]]:
         np.savetxt(Path(folder, "table.csv"), rng.integers(2, size=(2000, 20)), "%d", ",")
         for n, dim in (10, 2), (10_000, 20):
             points = rng.normal(size=(n, dim)).round(6)
-            labelled = np.column_stack([points, points.sum(axis=1) > 0])
-            np.savetxt(Path(folder, f"{n}-labelled.csv"), labelled, "%.6f", ",")
+            labeled = np.column_stack([points, points.sum(axis=1) > 0])
+            np.savetxt(Path(folder, f"{n}-labeled.csv"), labeled, "%.6f", ",")
         with Path(folder, "million.csv").open("w") as stream:
             for _ in range(100):  # In pieces, so that this process stays small.
                 points = rng.normal(size=(10_000, 5))

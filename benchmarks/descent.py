@@ -94,6 +94,7 @@ def races(rng):
     yield _best_fit("200,000 x 50", *large, target=2.5)
     yield _best_fit("200 x 5, 3 classes", *_examples(rng, 200, 5, 3))
     yield _best_fit("100,000 x 20, 5 classes", *_examples(rng, 100_000, 20, 5))
+    yield _best_fit("2,000,000 x 50", *_examples(rng, 2_000_000, 50), target=2.5, solvers=["lbfgs"])
     uneven = large[0] * np.geomspace(1, 1000, 50) + 1000
     yield _best_fit("200,000 x 50, shifted and scaled", uneven, large[1], solvers=["newton-cholesky"])
     yield _sgd(*_examples(rng, 100, 2), epochs=340)

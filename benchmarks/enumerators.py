@@ -47,11 +47,11 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
             partial(theory.ConvexSets().count, plane),
             {"subset search": partial(_convex_subsets, plane)},
         )
-    for d, n in (2, 4), (5, 200), (20, 10_000):
+    for d, n in (2, 4), (5, 200), (20, 10_000), (20, 100_000):
         points = rng.integers(-1000, 1000, (n, d))
         labels = np.where(points @ rng.normal(size=d) > 0, 1, -1)
         yield Race(
-            f"separating line ({d}, {n})",
+            f"separating line ({d}, {n:,})",
             partial(theory.Perceptrons(d).realize, points, labels),
             {"linprog": partial(_separable, points, labels)},
             agree=lambda a, b: bool(a) == b,

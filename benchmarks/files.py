@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 from scipy import stats
 
 import theory
@@ -15,6 +17,9 @@ from benchmarks.harness import Race
 from simulations.tables import read_table
 
 _FOLDER = tempfile.TemporaryDirectory()
+
+
+pd.set_option("mode.max_threads", 1)  # From pandas 3.1 on, read_csv takes all cores.
 
 
 def races(rng: np.random.Generator) -> Iterator[Race]:
@@ -48,7 +53,18 @@ def _reading(name: str, path: Path, separator: str) -> Race:
         "pandas.read_csv": lambda: pd.read_csv(path, sep=separator, header=None).to_numpy(),
         "numpy.loadtxt": partial(np.loadtxt, path, delimiter=separator),
     }
-    return Race(name, lambda: read_table(path).examples(), peers, agree=agree)
+    as_text = csv.ConvertOptions(column_types={f"f{place}": pa.string() for place in range(5)})
+    options = (
+        csv.ReadOptions(use_threads=False, autogenerate_column_names=True),
+        csv.ParseOptions(delimiter=separator),
+    )
+
+    def floor() -> Any:
+        return [column.cast(pa.float64()) for column in csv.read_csv(path, *options, as_text).columns]
+
+    return Race(
+        name, lambda: read_table(path).examples(), peers, agree=agree, floor=("Arrow's text and cast", floor)
+    )
 
 
 def _bisect(errors: int, n: int, d_vc: int) -> float:

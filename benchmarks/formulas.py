@@ -14,7 +14,7 @@ from benchmarks.harness import Race
 
 
 def races(rng: np.random.Generator) -> Iterator[Race]:
-    for sizes in 1000, rng.integers(100, 10**6, 20_000):
+    for sizes in 1000, *(rng.integers(100, 10**6, count) for count in (20_000, 200_000)):
         ours = partial(theory.vc_bound.log_probability, n=sizes, d_vc=50, eps=0.1)
         yield Race(
             f"VC bound at {np.size(sizes):,} N",
@@ -34,9 +34,9 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
         yield Race(
             f"log binomial tail, N = {n:,}", ours, {"logpmf": partial(_log_deviation, n)}, agree=np.allclose
         )
-    for n in 20, 300:
+    for n in 20, 300, 1000:
         ours = partial(theory.bad_data_probability, theory.Rays(), n=n, eps=eps)
-        yield Race(f"exact P(BAD) of rays, N = {n}", ours, {"Steck in integers": partial(_steck, n)})
+        yield Race(f"exact P(BAD) of rays, N = {n:,}", ours, {"Steck in integers": partial(_steck, n)})
 
 
 def _log_vc(n: Any, d: int) -> Any:

@@ -13,11 +13,12 @@ from simulations.learners import GaussianClassifier, GaussianEM
 
 
 def races(rng: np.random.Generator) -> Iterator[Race]:
-    for n, dim, target in ((200, 5, 2), (200_000, 50, 4)):
+    for n, dim, target in ((200, 5, 2), (200_000, 50, 4), (2_000_000, 50, 4)):
         y = np.arange(n) % 2
         X = rng.standard_normal((n, dim)) + y[:, None] * 6 / np.sqrt(dim)
         yield from _classifiers(X, y, target)
-        yield _em(X, y)
+        if n < 10**6:  # Beyond, the peer takes minutes.
+            yield _em(X, y)
 
 
 def _classifiers(X: np.ndarray, y: np.ndarray, target: float) -> Iterator[Race]:

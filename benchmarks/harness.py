@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+HEADINGS = ["workload", "ours", "peak memory", "peer", "peer's time", "ratio", "target", "limit"]
+
 SECONDS = 1.5
 """Each side is repeated for about this long, and its best time counts."""
 
@@ -23,16 +25,18 @@ class Race:
     """The fastest of them is the one to beat."""
     target: float = 2
     agree: Callable[[Any, Any], bool] = _equal
+    floor: tuple[str, Callable[[], Any]] | None = None
+    """A bare operation that our method cannot do without. Its ratio is a limit on ours."""
 
     def run(self) -> list[str]:
         """A row of the table. Raises if a peer's result is not ours."""
         result = self.ours()
-        best = dict.fromkeys(["ours", *self.peers], math.inf)
-        spent = dict.fromkeys(best, 0.0)
+        sides = {"ours": self.ours, **self.peers, **dict([self.floor] if self.floor else [])}
+        best, spent = dict.fromkeys(sides, math.inf), dict.fromkeys(sides, 0.0)
         # The sides take turns, so that a busy spell of the machine slows them all.
         while spent[name := min(spent, key=spent.__getitem__)] < SECONDS:
-            seconds, theirs = _timed(self.peers.get(name, self.ours))
-            if not spent[name] and name != "ours" and not self.agree(result, theirs):
+            seconds, theirs = _timed(sides[name])
+            if not spent[name] and name in self.peers and not self.agree(result, theirs):
                 raise AssertionError(f"{self.name}: {name} gives {theirs}, and we give {result}")
             best[name], spent[name] = min(best[name], seconds), spent[name] + seconds
         peer = min(self.peers, key=best.__getitem__)
@@ -45,6 +49,7 @@ class Race:
             duration(best[peer]),
             f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}",
             f"{self.target:,g}{'' if ratio >= self.target else ' (missed)'}",
+            f"{best[peer] / best[self.floor[0]]:.2g}: {self.floor[0]}" if self.floor else "",
         ]
 
 

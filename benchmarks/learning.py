@@ -13,7 +13,7 @@ from benchmarks.harness import Race
 from benchmarks.simulators import _same_mean
 from simulations import learners, targets
 
-SIZES = {"small": (200, 5), "large": (200_000, 50)}
+SIZES = {"small": (200, 5), "large": (200_000, 50), "tenfold": (2_000_000, 50)}
 PENALTIES = np.geomspace(1e-2, 1e4, 20)
 
 
@@ -42,17 +42,17 @@ def _experiments(rng: np.random.Generator) -> Iterator[Race]:
         4,
         lambda ours, theirs: abs((ours.weights[:, None] @ signed <= 0).mean() - theirs[0].mean()) < 0.005,
     )
-    for n, degree, target in (2, 1, 3), (20, 3, 1.2):
-        fit = learners.LeastSquares(degree=degree)
+    for n, degree, target in (2, 1, 3), (20, 3, 1.2), (200, 3, 1.2):
+        fit, trials = learners.LeastSquares(degree=degree), min(200_000, 4_000_000 // n)
         yield Race(
             f"bias and variance, N = {n}, degree {degree}",
-            partial(simulations.bias_variance, fit, targets.Sinusoid(), n=n, trials=200_000, **run),
-            {"biasvar_batched": partial(peers.biasvar_batched, rng, 200_000, n, degree)},
+            partial(simulations.bias_variance, fit, targets.Sinusoid(), n=n, trials=trials, **run),
+            {"biasvar_batched": partial(peers.biasvar_batched, rng, trials, n, degree)},
             target,
             lambda ours, theirs: np.allclose([ours.bias.value, ours.variance.value], theirs, rtol=0.1),
         )
     stump, noisy = learners.DecisionStump(), targets.Line(noise=0.2)
-    for n, trials in (20, 100_000), (2000, 1000):
+    for n, trials in (20, 100_000), (2000, 1000), (20_000, 100):
         yield Race(
             f"stump experiment, N = {n:,}",
             partial(simulations.learning_runs, stump, noisy, n=n, trials=trials, **run),
@@ -78,7 +78,9 @@ def _experiments(rng: np.random.Generator) -> Iterator[Race]:
 def _fits(size: str, X: Any, rng: np.random.Generator) -> Iterator[Race]:
     scores = X @ rng.normal(size=X.shape[1])
     y, clear = scores + 3 * rng.normal(size=len(X)), abs(scores) > 0.1 * scores.std()
-    for name, folds, target in ("leave-one-out", None, {"small": 2, "large": 8}[size]), ("5 folds", 5, 50):
+    for name, folds, target in ("leave-one-out", None, 2 if size == "small" else 8), ("5 folds", 5, 50):
+        if folds and size == "tenfold":  # The peer takes minutes.
+            continue
         yield Race(
             f"ridge, 20 penalties, {name}, {size}",
             lambda f=folds: (
@@ -96,6 +98,7 @@ def _fits(size: str, X: Any, rng: np.random.Generator) -> Iterator[Race]:
             "Ridge": lambda: linear_model.Ridge(0).fit(X, y),
         },
         agree=lambda ours, theirs: np.allclose(ours.coef_, theirs.coef_),
+        floor=None if size == "small" else ("the Gram matrix", lambda: X.T @ X),
     )
     apart = X[clear], scores[clear] > 0
     epochs = 1 + int((np.diff(learners.Perceptron(keep_trace=True).fit(*apart).trace_.rows) <= 0).sum()) + 1
@@ -104,6 +107,9 @@ def _fits(size: str, X: Any, rng: np.random.Generator) -> Iterator[Race]:
         lambda: learners.Perceptron().fit(*apart),
         {"Perceptron": lambda: linear_model.Perceptron(shuffle=False, tol=None, max_iter=epochs).fit(*apart)},
         agree=lambda ours, theirs: np.allclose(ours.coef_, theirs.coef_),
+        floor=None
+        if size == "small"
+        else ("X @ w an epoch", lambda: [apart[0] @ X[0] for _ in range(epochs - 1)]),
     )
     yield Race(
         f"stump, {size}",

@@ -146,7 +146,21 @@ def _self_training(task: clouds.Task, size: str) -> Iterator[Race]:
             lambda ours=ours: ours.fit(task.X, task.y, task.U).transduction_,
             {"SelfTrainingClassifier": lambda: peer.fit(X, y).predict(task.U)},
             agree=_mostly_equal,
+            floor=("the inner fits", partial(_fit_each, inner, _rounds(inner, task))),
         )
+
+
+def _rounds(inner: Any, task: clouds.Task) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The examples of each round. A point keeps the label that it got just before it was first taught."""
+    trace = learners.SelfTraining(inner, relabel=False, keep_trace=True).fit(task.X, task.y, task.U).trace_
+    first = np.argmax([one.taught for one in trace], axis=0)
+    labels = np.array([one.predictions for one in trace])[first - 1, np.arange(len(first))]
+    return [(np.vstack([task.X, task.U[one.taught]]), np.append(task.y, labels[one.taught])) for one in trace]
+
+
+def _fit_each(model: Any, samples: list[tuple[np.ndarray, np.ndarray]]) -> None:
+    for X, y in samples:
+        model.fit(X, y)
 
 
 def _svm(task: clouds.Task, labels: Any, weight: float = 1) -> tuple[float, np.ndarray]:

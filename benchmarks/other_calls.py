@@ -28,7 +28,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
         {"a plain loop": partial(_loop, model, rng, 200, 100)},
         agree=lambda a, b: _same_mean(a.e_out, b),
     )
-    for n in 100, 10_000:
+    for n in 100, 10_000, 100_000:
         X, y = targets.Sinusoid(noise=0.3).sample(n, seed=0)
         grid = {"degree": list(range(8))}
         search = model_selection.GridSearchCV(learners.LeastSquares(), grid, scoring="neg_mean_squared_error")
@@ -37,6 +37,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
             partial(simulations.select, learners.LeastSquares(), X, y, **grid),
             {"GridSearchCV": partial(search.fit, X, y)},
             agree=lambda a, b: a.best.settings == b.best_params_,
+            floor=("the fits", partial(_fit_degrees, X[n // 5 :], y[n // 5 :])) if n > 100 else None,
         )
     for n, dim in (200, 5), (200_000, 2), (20_000, 50):
         X = rng.normal(size=(n, dim))
@@ -46,13 +47,17 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
             {"kneighbors_graph": partial(_neighbors, X)},
             agree=lambda a, b: a.weights.nnz == b.nnz,
         )
-    for n in 200, 50_000:
+    for n in 200, 50_000, 500_000:
         task = clouds.Gaussians(6 * np.eye(10)[:3]).split(2, n, rng=rng)
         yield Race(
             f"cluster and label, {n:,} x 10",
             lambda t=task: learners.ClusterAndLabel().fit(t.X, t.y, t.U).transduction_,
             {"KMeans": partial(_clusters, task)},
             agree=lambda a, b: np.mean(a == b) > 0.98,
+            floor=(
+                "the KMeans fit",
+                partial(cluster.KMeans(len(task.X), init=task.X).fit, np.vstack([task.X, task.U])),
+            ),
         )
     yield Race(
         "PLA experiment, N = 1,000",
@@ -90,6 +95,11 @@ def _loop(model: Any, rng: np.random.Generator, trials: int, n: int) -> Any:
         wrong = model.fit(X[:n], y[:n]).predict(X) != y
         errors.append((wrong[:n].mean(), wrong[n:].mean()))
     return np.array(errors)[:, 1]
+
+
+def _fit_degrees(X: Any, y: Any) -> None:
+    for degree in [*range(8)] * 5:
+        learners.LeastSquares(degree=degree).fit(X, y)
 
 
 def _neighbors(X: Any) -> Any:

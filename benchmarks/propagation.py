@@ -70,6 +70,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
     workloads = {
         "200 points, 5-D": (clouds.Gaussians(3.5 * np.eye(5)[:2]).split(10, 180, rng=rng), "laplace", 2),
         "20,000 points, 2-D": (clouds.Moons(0.15).split(10, 19_980, rng=rng), "laplace", 5),
+        "200,000 points, 2-D": (clouds.Moons(0.1).split(100, 199_800, rng=rng), "laplace", 5),
         "20,000 points, 20-D": (blobs.split(10, 19_980, rng=rng), "poisson", 2),
     }
     for name, (task, method, target) in workloads.items():

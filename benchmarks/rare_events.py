@@ -16,10 +16,12 @@ ERROR = 0.01
 
 
 def races(rng: np.random.Generator) -> Iterator[Race]:
-    for n in 1000, 100_000:
+    fast = np.random.Generator(np.random.SFC64(0))
+    for n in 1000, 100_000, 10**6:
         ours = partial(rare_deviation, n=n, mu=0.5, eps=0.2, seed=0, workers=1)
         theirs = {"NumPy": partial(_until_sharp, partial(_tilted_coins, n, 0.2), 10_000)}
-        yield Race(f"rare deviation, N = {n:,}", ours, theirs, agree=_agree)
+        floor = "the draws", partial(fast.binomial, n, 0.7, (2, ours().trials))
+        yield Race(f"rare deviation, N = {n:,}", ours, theirs, agree=_agree, floor=floor)
     for n in 100, 500:
         ours = partial(rare_bad_data, theory.Rays(), n=n, eps=0.2, seed=0, workers=1)
         theirs = {"NumPy": partial(_until_sharp, partial(_tilted_rays, n, 0.2), 200_000 // n)}

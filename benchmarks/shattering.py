@@ -31,7 +31,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
         theory.Rectangles(): (50, _rectangles),
     }
     for hypotheses, (large, peer) in sets.items():
-        for n in 10, large:
+        for n in 10, large, *[10 * large] * (large >= 1000):
             points = rng.choice(10**6, (n, hypotheses.dim), replace=False)
             ours, theirs = partial(hypotheses.dichotomies, points), {"NumPy": partial(peer, points)}
             yield Race(f"{hypotheses.name}, list {n:,}", ours, theirs, agree=lambda a, b: len(a) == len(b))

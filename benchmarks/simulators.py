@@ -1,6 +1,7 @@
 """Simulators, on one thread unless a row says otherwise. Results agree within six standard errors."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,9 @@ from benchmarks.harness import Race
 
 def races(rng: np.random.Generator) -> Iterator[Race]:
     def coins(trials: int, peers: list[Any], target: float, **setting: Any) -> Race:
-        name = f"1000 coins, {setting.get('flips', 10)} flips, mu = {setting.get('mu', 0.5)}"
+        name = "{coins:,} coins, {flips} flips, mu = {mu}".format(
+            **{"coins": 1000, "flips": 10, "mu": 0.5} | setting
+        )
         theirs = {peer.__name__: partial(peer, rng, trials, **setting) for peer in peers}
         ours = partial(simulations.coin_flips, trials=trials, seed=0, workers=1, **setting)
         return Race(name, ours, theirs, target, lambda run, nu: _same_mean(run.minimum, nu[:, 2]))
@@ -22,6 +25,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
     yield coins(100_000, [baselines.coins_popcount], 4)
     yield coins(20_000, [baselines.coins_binomial], 80)
     yield coins(20_000, [baselines.coins_uniform], 5, mu=0.3)
+    yield coins(10_000, [baselines.coins_popcount], 4, coins=10_000)
     yield coins(2000, [baselines.coins_binomial], 1, flips=1000)
 
     def gaps(
@@ -45,8 +49,8 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
 
     sorts = {"sup_sort": baselines.sup_sort}
     for hypotheses, combine, targets in (
-        (theory.Rays(), np.max, {10: 2, 100: 1.3, 1000: 4, 10_000: 10}),
-        (theory.Intervals(), np.sum, {100: 2, 1000: 3, 10_000: 8}),
+        (theory.Rays(), np.max, {10: 2, 100: 1.3, 1000: 4, 10_000: 10, 100_000: 10}),
+        (theory.Intervals(), np.sum, {100: 2, 1000: 3, 10_000: 8, 100_000: 8}),
     ):
         for n, target in targets.items():
             yield gaps(
@@ -70,7 +74,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
         )
     for n, trials, target in (10, 5000, 2), (100, 500, 6), (1000, 5, 2):
         yield gaps("half-planes", theory.Perceptrons(), n, trials, {"halfplane_sweep": _half_planes}, target)
-    for m in 10, 1000:
+    for m in 10, 1000, 10_000:
         peer = {
             "binomial": lambda rng, trials, n, m=m: abs(rng.binomial(n, 0.5, (trials, m)) / n - 0.5).max(
                 axis=1
@@ -86,6 +90,7 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
         {"multinomial": partial(_overlapping, table)},
         2,
     )
+    fast = np.random.Generator(np.random.SFC64(0))
     for n in 10, 10**6:
         ours = partial(simulations.bin_sample, n=n, mu=0.3, trials=10**6, seed=0, workers=1)
         yield Race(
@@ -93,11 +98,13 @@ def races(rng: np.random.Generator) -> Iterator[Race]:
             ours,
             {"binomial": lambda n=n: rng.binomial(n, 0.3, 10**6) / n},
             agree=_same_mean,
+            floor=("the sampler", partial(fast.binomial, n, 0.3, 10**6)) if n > 10 else None,
         )
     ours = partial(simulations.no_free_lunch, trials=10**6, seed=0, workers=1)
     yield Race("no free lunch", ours, {"NumPy": partial(_lunch, rng, 10**6)}, agree=_same_mean)
 
     threaded: dict[str, Callable[..., Any]] = {
+        "the bare generator, as a control": _bare_generator,
         "coins": partial(simulations.coin_flips, trials=500_000),
         "rays, N = 1,000": partial(simulations.largest_gap, theory.Rays(), n=1000),
         "half-planes, N = 100": partial(simulations.largest_gap, theory.Perceptrons(), n=100, trials=5000),
@@ -115,6 +122,13 @@ def _same_mean(ours: simulations.Estimate, values: Any) -> bool:
     return bool(
         abs(ours.value - values.mean()) <= 6 * np.hypot(ours.stderr, values.std() / len(values) ** 0.5)
     )
+
+
+def _bare_generator(seed: int, workers: int) -> None:
+    """Two long calls that share nothing. What they gain from a second thread is up to the machine."""
+    with ThreadPoolExecutor(workers) as pool:
+        for stream in np.random.SFC64(seed).spawn(2):
+            pool.submit(stream.random_raw, 6 * 10**7, output=False)
 
 
 def _half_planes(rng: np.random.Generator, trials: int, n: int) -> Any:
