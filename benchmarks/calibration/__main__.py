@@ -10,7 +10,7 @@ parser.add_argument(
 )
 parser.add_argument("--size", type=int, help="how many seeds for each row, or mutants for each group")
 parser.add_argument("--seed", type=int, default=0, help="another one gives fresh seeds, or another sample")
-options = parser.parse_args()
+options = parser.parse_intermixed_args()
 least = 0 if options.study == "mutation" else 1  # With no mutant to run, it sums up the earlier runs.
 if options.seed < 0 or (options.size is not None and options.size < least):
     parser.error(f"the size must be at least {least}, and the seed at least 0")

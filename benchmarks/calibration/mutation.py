@@ -193,9 +193,9 @@ def _results() -> dict[str, dict[str, Any]]:
 
 
 def _kinds() -> dict[str, str]:
-    """A survivor is alive, unless survivors.toml says why no test should kill it."""
-    excuses = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
-    excused = {name: kind for kind, reasons in excuses.items() for name in reasons}
+    """A survivor is alive, unless a file in survivors/ says why no test should kill it."""
+    files = map(tomllib.loads, _sources("benchmarks/calibration/survivors/*.toml").values())
+    excused = {name: kind for file in files for kind, reasons in file.items() for name in reasons}
     return {name: "killed" if r["killer"] else excused.get(name, "alive") for name, r in _results().items()}
 
 
