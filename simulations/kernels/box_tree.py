@@ -7,6 +7,7 @@ Any order of the points gives the right answer. That of a balanced k-d tree give
 
 import numpy as np
 
+from simulations.kernels.short_lists import insert
 from theory.arrays import Array
 from theory.compiling import inline, kernel
 
@@ -59,14 +60,7 @@ def search(points: Array, spans: Array, boxes: Array, queries: Array, squares: A
                 for axis in range(points.shape[1]):
                     square += (points[row, axis] - queries[query, axis]) ** 2
                 if square < limit:
-                    slot = last
-                    while slot > 0 and squares[query, slot - 1] > square:
-                        squares[query, slot], rows[query, slot] = (
-                            squares[query, slot - 1],
-                            rows[query, slot - 1],
-                        )
-                        slot -= 1
-                    squares[query, slot], rows[query, slot] = square, row
+                    insert(squares, rows, query, square, row)
                     limit = squares[query, last]
 
 

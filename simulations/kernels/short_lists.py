@@ -1,7 +1,7 @@
 """Keeping the least few numbers of each row, while the rows arrive a tile at a time."""
 
 from theory.arrays import Array
-from theory.compiling import kernel
+from theory.compiling import inline, kernel
 
 RUN = 64
 """A tile's width is a multiple of this. Most such runs hold nothing new, which one vector pass shows."""
@@ -17,10 +17,17 @@ def keep_least(tile: Array, offset: int, least: Array, places: Array) -> None:
             for column in range(runs.shape[2]):
                 is_new |= runs[row, run, column] < limit
             for column in range(RUN if is_new else 0):
-                value, slot = runs[row, run, column], last
+                value = runs[row, run, column]
                 if value < limit:
-                    while slot and least[row, slot - 1] > value:
-                        least[row, slot], places[row, slot] = least[row, slot - 1], places[row, slot - 1]
-                        slot -= 1
-                    least[row, slot], places[row, slot] = value, offset + run * RUN + column
+                    insert(least, places, row, value, offset + run * RUN + column)
                     limit = least[row, last]
+
+
+@inline
+def insert(least: Array, places: Array, row: int, value: float, place: int) -> None:
+    """Put a value and its place into a row's sorted list, whose last entry drops out."""
+    slot = least.shape[1] - 1
+    while slot > 0 and least[row, slot - 1] > value:
+        least[row, slot], places[row, slot] = least[row, slot - 1], places[row, slot - 1]
+        slot -= 1
+    least[row, slot], places[row, slot] = value, place
