@@ -6,10 +6,10 @@ from .least_squares import LeastSquaresClassifier as LeastSquaresClassifier
 from .logistic import LogisticRegression as LogisticRegression
 from .perceptron import Perceptron as Perceptron
 from .perceptron import Pocket as Pocket
+from .semi_supervised.autoencoder import Autoencoder as Autoencoder
 from .semi_supervised.clusters import ClusterAndLabel as ClusterAndLabel
 from .semi_supervised.em import GaussianEM as GaussianEM
 from .semi_supervised.graphs import Graph as Graph
-from .semi_supervised.networks import Autoencoder as Autoencoder
 from .semi_supervised.networks import EntropyRegularization as EntropyRegularization
 from .semi_supervised.networks import SmoothnessRegularization as SmoothnessRegularization
 from .semi_supervised.propagation import LabelPropagation as LabelPropagation
