@@ -77,13 +77,19 @@ class GaussianModel(Classifier):
             arguments.one_of(priors, name, ["equal"])
             return np.full(len(self.classes_), 1 / len(self.classes_))
         classes = self.classes_.tolist()
-        listed = [priors.get(label, 0) for label in classes] if isinstance(priors, Mapping) else priors
-        if np.shape(np.array(listed, dtype=object)) != (len(classes),):
+        if isinstance(priors, Mapping):
+            if missing := [label for label in classes if label not in priors]:
+                raise InputError(f"{name} lacks {quote(missing, 80)}; its keys are {quote(list(priors), 80)}")
+            # A fold may lack a class. Its share still counts towards the sum, so a stray key shows.
+            listed = [priors[label] for label in dict.fromkeys([*classes, *priors])]
+        elif np.shape(np.array(priors, dtype=object)) == (len(classes),):
+            listed = list(np.array(priors, dtype=object))
+        else:
             raise InputError(f"{name} must hold one number for each of the classes {quote(classes, 80)}")
-        shares = np.array([float(arguments.positive(p, f"each of {name}")) for p in np.array(listed, object)])
+        shares = np.array([float(arguments.positive(p, f"each of {name}")) for p in listed])
         if abs(shares.sum() - 1) > 1e-6:
             raise InputError(f"{name} must add up to 1, not {shares.sum():.7g}")
-        return np.asarray(shares / shares.sum())
+        return np.asarray(shares[: len(classes)] / shares[: len(classes)].sum())
 
     def _keep(self, model: Normals) -> None:
         self._model, self.priors_, self.means_ = model, model.priors, self._means_of(model)

@@ -164,6 +164,12 @@ def test_given_priors_move_only_the_bias():
     assert_allclose(GaussianClassifier(priors=[0.2, 0.8]).fit(IRIS, y).weights_, given.weights_)
 
 
+def test_a_fold_that_lacks_a_class_keeps_the_ratio_of_the_other_priors():
+    fold = SPECIES > 0
+    model = GaussianClassifier(priors={2: 0.1, 0: 0.5, 1: 0.4}).fit(IRIS[fold], SPECIES[fold])
+    assert_allclose(model.priors_, [0.8, 0.2])
+
+
 @pytest.mark.parametrize(
     ("settings", "weights", "cause"),
     [
@@ -172,7 +178,9 @@ def test_given_priors_move_only_the_bias():
         ({"priors": 0.5}, None, "one number for each"),
         ({"priors": [1, 1, 1]}, None, "add up to 1"),
         ({"priors": [np.nan, 0.5, 0.5]}, None, "priors"),
-        ({"priors": {0: 0.5, 1: 0.5}}, None, "greater than 0"),
+        ({"priors": {0: 0.5, 1: 0.5, "2": 0.1}}, None, r"lacks \[2\]"),
+        ({"priors": {0: 0.2, 1: 0.3, 2: 0.5, 22: 0.1}}, None, "add up to 1, not 1.1"),
+        ({"priors": [0.5, 0.5, 0]}, None, "greater than 0"),
         ({}, -np.ones(len(IRIS)), "sample_weight"),
         ({}, [1, 2], "sample_weight"),
         ({}, np.zeros(len(IRIS)), "all zero"),
