@@ -61,6 +61,11 @@ class Rows:
         """The cells in these columns, row after row."""
         return self.cells.take(np.add.outer(self.starts, np.array(places, np.intp)).ravel())
 
+    def flat(self) -> Cells:
+        """All the cells, row after row."""
+        shifts = self.starts - (self.lengths.cumsum() - self.lengths)
+        return self.cells.take(np.arange(self.lengths.sum()) + shifts.repeat(self.lengths))
+
     def widths(self) -> Places:
         """Of each row, up to its last cell that is not empty."""
         empty, widths = are_empty(self.cells), self.lengths.copy()

@@ -151,6 +151,11 @@ class Columns:
         return next(filled, self.width - 1) if label is None else self._place(label)
 
     def _place(self, column: Column) -> int:
+        if (place := self._find(column)) >= self.width:
+            raise InputError(f"{self.source} names a column {column!r}, but its rows end before it")
+        return place
+
+    def _find(self, column: Column) -> int:
         names, wanted = list(map(plain, self.header or [])), plain(str(column))
         if isinstance(column, str) and (self.header or []).count(column) == 1:
             return (self.header or []).index(column)

@@ -22,7 +22,7 @@ def find_data(source: str, rows: Rows, separator: str) -> tuple[list[str] | None
     """The header if there is one, the rows of data, and their width."""
     start = _first_data_row(rows)
     top = rows.head(start)
-    skipped = _comments(rows) | (np.arange(len(rows)) < start)
+    skipped = _not_data(rows, start)
     if not len(data := rows.take(~skipped)):
         raise InputError(f"{source} holds no rows of numbers")
     widths = data.widths()
@@ -36,6 +36,15 @@ def find_data(source: str, rows: Rows, separator: str) -> tuple[list[str] | None
         skipped[above] = False
     _note(source, rows.take(skipped))
     return header, data, max(width, min(len(header or ()), int(data.lengths.min())))
+
+
+def data_rows(rows: Rows) -> Rows:
+    """Without titles, header and comments, and with no note or check."""
+    return rows.take(~_not_data(rows, _first_data_row(rows)))
+
+
+def _not_data(rows: Rows, start: int) -> Mask:
+    return _comments(rows) | (np.arange(len(rows)) < start)
 
 
 def _comments(rows: Rows) -> Mask:

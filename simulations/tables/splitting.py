@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from simulations.tables.cells import NUMBER, Cells, Rows, kinds, matching
+from simulations.tables.layout import data_rows
 from theory.arrays import Places
 
 _SEPARATORS = ",;\t| "
@@ -17,11 +18,11 @@ _HEAD = 200
 
 
 def find_separator(text: str, words: Mapping[str, str] | None) -> str:
-    """The right one leaves the most digits in numbers."""
+    """The right one leaves the most digits in numbers. Those of a title or a comment have no say."""
     head = "\n".join(text[:100_000].split("\n", _HEAD)[:_HEAD])
 
     def digits(separator: str) -> int:
-        cells = split(head, separator, words).cells
+        cells = data_rows(split(head, separator, words)).flat()
         return sum(map("".join(cells.filter(matching(cells, NUMBER)).to_pylist()).count, "0123456789"))
 
     present = [one for one in _SEPARATORS if one in head or one == ","]

@@ -59,6 +59,22 @@ def test_what_is_skipped_is_noted(read, content):
     assert note.startswith("Skipped")
 
 
+@pytest.mark.parametrize("top", ["Homework 3\nx,y\n", "# run 3\n"])
+def test_a_number_in_a_title_does_not_make_commas_decimal(read, top):
+    assert read(top + "1,2\n3,4\n")[0] == [(1, 2), (3, 4)]
+
+
+def test_a_number_in_a_title_does_not_make_tabs_blanks(read):
+    assert read("Homework 3\nx\tz\ty\n1\t\t2\n3\t0\t4\n", ["x", "y"])[0] == [(1, 2), (3, 4)]
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_name_past_the_end_of_the_rows_is_not_read_from_the_next_row(tmp_path, end):
+    (path := tmp_path / "table.txt").write_text("a,b,label\n1,2\n3,4\n5,6" + end)
+    with pytest.raises(InputError, match="names a column 'label', but its rows end before it"):
+        read_table(path).examples(unlabeled=True)
+
+
 def test_a_row_of_units_is_not_the_header(read):
     assert read("y,x\n-,(cm)\n-2,1.5\n3,0.25\n4,10\n", ["x", "y"])[0] == CLEAN
 
