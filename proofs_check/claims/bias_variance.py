@@ -73,9 +73,10 @@ def estimator_bias(lab: Lab) -> Iterator[Evidence]:
             for n, (center, spread, estimate) in found.items()
         ),
     )
+    *_, of_two = found[2]
     yield misstatement(
         "The sample variance is unbiased too.",
-        [case(found[2][2] == variance, n=2, its_mean=found[2][2], true_variance=variance)],
+        [case(of_two == variance, n=2, its_mean=of_two, true_variance=variance)],
     )
 
 

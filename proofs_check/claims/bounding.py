@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 import theory
 from proofs_check.catalogue import Topic
 from proofs_check.checks import exact, misstatement, on_grid, proved
-from proofs_check.evidence import Evidence, case
+from proofs_check.evidence import Case, Evidence, case
 from proofs_check.lab import Lab
 from proofs_check.theorems import sauer
 from theory.dichotomies import spell
@@ -119,7 +119,7 @@ def b_equality(lab: Lab) -> Iterator[Evidence]:
         "That family's size and VC dimension, up to N = 9",
         (
             case(
-                len(family) == theory.bounding_function(n, k) and family.vc_dimension < k,
+                len(family) == theory.bounding_function(n, k) and family.vc_dimension == k - 1,
                 n=n,
                 k=k,
                 size=len(family),
@@ -142,15 +142,14 @@ def b_power(lab: Lab) -> Iterator[Evidence]:
         sauer.polynomial,
         sauer.sharp_power,
     )
-    values = {(n, k): theory.bounding_function(n, k) for n in range(1, 201) for k in range(1, 41)}
+
+    def within_power(n: int, k: int) -> Case:
+        b = theory.bounding_function(n, k)
+        return case(b <= (power := n ** (k - 1)), n=n, k=k, B=b, power=power)
+
+    found = {(n, k): within_power(n, k) for n in range(1, 201) for k in range(1, 41)}
     yield exact(
         "Where N^(k−1) holds and where not, up to N = 200 and k = 40",
-        (
-            case((b <= n ** (k - 1)) == (k == 1 or (n >= 2 and k >= 3)), n=n, k=k, B=b, power=n ** (k - 1))
-            for (n, k), b in values.items()
-        ),
+        (case(one.holds == (k == 1 or (n >= 2 and k >= 3)), **one.cells) for (n, k), one in found.items()),
     )
-    yield misstatement(
-        "B(N, k) ≤ N^(k−1) for all N and k.",
-        (case(b <= n ** (k - 1), n=n, k=k, B=b, power=n ** (k - 1)) for (n, k), b in values.items()),
-    )
+    yield misstatement("B(N, k) ≤ N^(k−1) for all N and k.", found.values())

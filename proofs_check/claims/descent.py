@@ -103,7 +103,7 @@ def gd_limitations(lab: Lab) -> Iterator[Evidence]:
     bends = sorted(sympy.hessian(saddle, (x, y)).subs(at_end).eigenvals())
     yield exact(
         "x² − y² from (1, 0), at rate 1/2, ends at its saddle",
-        [case(is_level and bends[0] < 0 < bends[1], end=end, curvatures=bends)],
+        [case(is_level and bends == [-2, 2], end=end, curvatures=bends)],
     )
     plateau = x**2 / (1 + x**2)
     slope = plateau.diff(x)

@@ -195,19 +195,19 @@ def em_local_minimum(lab: Lab) -> Iterator[Evidence]:
     bends = {"curvature_as_the_means_move_together": together, "as_they_part": apart}
     yield exact(
         "A round changes nothing there, the gradient is 0, and L curves both ways",
-        [case(rests and together < 0 < apart, after_a_round=after, gradient=gradient, **bends)],
+        [case(rests and (together, apart) == (-4, 4), after_a_round=after, gradient=gradient, **bends)],
     )
 
-    def ends(start: tuple[float, float], on_a_maximum: bool) -> Case:
+    def ends(start: tuple[float, float], signs: list[int]) -> Case:
         model = _run(SADDLE, start)
         means = (model.means_.ravel().round(9) + 0).tolist()
         curvatures = np.linalg.eigvalsh(np.array(_at(hessian, *means), float)).tolist()
         found = {"end": means, "L": model.log_likelihoods_[-1], "curvatures": curvatures}
-        return case((max(curvatures) < 0) == on_a_maximum, start=start, **found)
+        return case(np.sign(curvatures).tolist() == signs, start=start, **found)
 
     yield computed(
         "The learner, in floating point, stays on the saddle, and from beside it climbs to a maximum",
-        [ends((0, 0), on_a_maximum=False), ends((-0.01, 0.01), on_a_maximum=True)],
+        [ends((0, 0), signs=[-1, 1]), ends((-0.01, 0.01), signs=[-1, -1])],
     )
     rest = _at(height, 0, 0)
     for word, sign, beside in (("minimum", 1, (half, half)), ("maximum", -1, (-half, half))):
@@ -215,7 +215,7 @@ def em_local_minimum(lab: Lab) -> Iterator[Evidence]:
         curvature = together if sign > 0 else apart
         yield misstatement(
             f"EM always ends at a local {word} of the log-likelihood.",
-            [case(sign * curvature >= 0, **values, curvature_that_way=curvature)],
+            [case(sympy.sign(curvature) != -sign, **values, curvature_that_way=curvature)],
         )
 
 

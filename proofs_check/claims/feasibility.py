@@ -53,7 +53,7 @@ def no_free_lunch(lab: Lab) -> Iterator[Evidence]:
             partial(simulations.no_free_lunch, bits=3, n=5, learner=learner),
             Fraction(1, 2),
         )
-    errors = {target: target.count("+") for target in ("--", "-+", "+-", "++")}
+    errors = {target: target.count("+") for target in ("-+", "+-", "--", "++")}
     yield misstatement(
         "Learning is doomed: whatever the target, a learner errs on half of the unseen inputs.",
         (case(wrong == 1, guess="--", target=target, errors=wrong) for target, wrong in errors.items()),
@@ -111,15 +111,12 @@ def hoeffding_monotone(lab: Lab) -> Iterator[Evidence]:
     with $\varepsilon$, but it can rise with $N$."""
     yield from proved(hoeffding.falls_with_n, hoeffding.falls_with_eps, hoeffding.tail_falls)
 
-    def tail(n: int) -> Fraction:
-        return theory.deviation_probability(n=n, mu=0.1, eps=0.2)
+    def one_more(n: int) -> Case:
+        before, after = (theory.deviation_probability(n=size, mu=0.1, eps=0.2) for size in (n, n + 1))
+        return case(after <= before, mu=0.1, eps=0.2, n=n, probability=before, with_one_more=after)
 
     yield misstatement(
-        "One more example always makes a bad estimate less likely.",
-        (
-            case(tail(n + 1) <= tail(n), mu=0.1, eps=0.2, n=n, probability=tail(n), with_one_more=tail(n + 1))
-            for n in range(1, 20)
-        ),
+        "One more example always makes a bad estimate less likely.", map(one_more, range(1, 20))
     )
 
 

@@ -87,7 +87,15 @@ def similarity_graph(lab: Lab) -> Iterator[Evidence]:
     weight = learners.Graph.rbf([[0], [2]], gamma=1).weights[0, 1]
     yield misstatement(
         "The RBF weight is exp(-gamma × distance), with no square.",
-        [case(np.isclose(weight, np.exp(-2)), gamma=1, distance=2, weight=weight, with_no_square=np.exp(-2))],
+        [
+            case(
+                np.isclose(weight, slip := np.exp(-2)),
+                gamma=1,
+                distance=2,
+                weight=weight,
+                with_no_square=slip,
+            )
+        ],
     )
 
 

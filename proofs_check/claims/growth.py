@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from itertools import combinations_with_replacement, product, starmap
 
 import numpy as np
@@ -40,7 +39,7 @@ def two_questions(lab: Lab) -> Iterator[Evidence]:
     e_out = Fraction(sum(memory.get(x, 1) != y for x in range(8) for y in (-1, 1)), 16)
     yield misstatement(
         "A small E_in is enough, even for a learner that memorises random labels.",
-        [case(e_out <= e_in + Fraction(1, 10), E_in=e_in, E_out=e_out)],
+        [case(e_in or e_out < Fraction(1, 2), E_in=e_in, E_out=e_out)],
     )
 
 
@@ -63,7 +62,11 @@ def size_tradeoff(lab: Lab) -> Iterator[Evidence]:
     )
 
 
-@cache
+def _shatters(hypotheses: theory.HypothesisSet, *points: tuple[int, int]) -> Case:
+    count = hypotheses.count(points)
+    return case(count == 2 ** len(points), points=points, dichotomies=count)
+
+
 def _most_lines(n: int, side: int) -> int:
     """The most dichotomies of any n points of a square grid, repeats and collinear ones included."""
     grid = product(range(side), repeat=2)
@@ -75,17 +78,14 @@ def lines_table(lab: Lab) -> Iterator[Evidence]:
     r"""Lines give at most 2, 4, 8 and 14 dichotomies of 1, 2, 3 and 4 points, and $N^2 - N + 2$
     of $N$ points."""
     yield from proved(counting.lines)
+    most = {n: _most_lines(n, side=3) for n in range(1, 5)}
     yield exact(
         "The best of all ways to put 1 to 4 points on a 3 × 3 grid",
-        (
-            case(_most_lines(n, 3) == table, n=n, most=_most_lines(n, 3))
-            for n, table in enumerate((2, 4, 8, 14), 1)
-        ),
+        (case(most[n] == table, n=n, most=most[n]) for n, table in enumerate((2, 4, 8, 14), 1)),
     )
     yield _listed("Points on a parabola", theory.Perceptrons(dim=2), 30)
-    count = theory.Perceptrons(dim=2).count(collinear := [(0, 0), (1, 1), (2, 2)])
     yield misstatement(
-        "Any 3 points have 8 dichotomies.", [case(count == 8, points=collinear, dichotomies=count)]
+        "Any 3 points have 8 dichotomies.", [_shatters(theory.Perceptrons(dim=2), (0, 0), (1, 1), (2, 2))]
     )
 
 
@@ -143,10 +143,9 @@ def growth_convex(lab: Lab) -> Iterator[Evidence]:
     r"""A convex set says $+1$ inside a region of the plane that has no dents. These have
     $m_{\mathcal{H}}(N) = 2^N$: put the points on a circle, and join the positive ones into a polygon."""
     yield _listed("Rational points on a circle", theory.ConvexSets(), 14)
-    count = theory.ConvexSets().count(points := [(0, 0), (4, 0), (0, 4), (1, 1)])
     yield misstatement(
         "Convex sets shatter any points, as long as no three are in line.",
-        [case(count == 2**4, points=points, dichotomies=count)],
+        [_shatters(theory.ConvexSets(), (0, 0), (4, 0), (0, 4), (1, 1))],
     )
 
 
@@ -154,9 +153,10 @@ def growth_convex(lab: Lab) -> Iterator[Evidence]:
 def perceptron_break_4(lab: Lab) -> Iterator[Evidence]:
     r"""Lines shatter some 3 points, and no 4 points."""
     yield from proved(counting.lines_shatter_three, counting.lines_break_at_four)
+    most = {n: _most_lines(n, side=4) for n in (3, 4)}
     yield exact(
         "The best of all ways to put 3 or 4 points on a 4 × 4 grid",
-        (case((_most_lines(n, 4) == 2**n) == (n < 4), n=n, most=_most_lines(n, 4)) for n in (3, 4)),
+        (case((count == 2**n) == (n < 4), n=n, most=count) for n, count in most.items()),
     )
     shapes = [
         ([(0, 0), (1, 0), (1, 1), (0, 1)], [1, -1, 1, -1]),
@@ -177,10 +177,9 @@ def no_break_exponential(lab: Lab) -> Iterator[Evidence]:
     r"""A set with no break point has $m_{\mathcal{H}}(N) = 2^N$ for every $N$. This only restates the
     definition of a break point."""
     yield from proved(counting.exponential)
-    count = theory.ConvexSets().count(points := [(0, 0), (1, 1), (2, 2)])
     yield misstatement(
         "A set with no break point, such as convex sets, shatters every choice of points.",
-        [case(count == 2**3, points=points, dichotomies=count)],
+        [_shatters(theory.ConvexSets(), (0, 0), (1, 1), (2, 2))],
     )
 
 
@@ -194,7 +193,7 @@ def break_polynomial(lab: Lab) -> Iterator[Evidence]:
     yield exact(
         "Rays, intervals and lines on up to 20 points",
         (
-            case(count <= n ** (k - 1) + 1, set=name, k=k, n=n, dichotomies=count, bound=n ** (k - 1) + 1)
+            case(count <= (bound := n ** (k - 1) + 1), set=name, k=k, n=n, dichotomies=count, bound=bound)
             for (name, k, n), count in counts.items()
         ),
     )

@@ -13,7 +13,7 @@ from proofs_check.evidence import Case, Evidence, case
 from proofs_check.far_examples import TwoClasses
 from proofs_check.lab import Lab, Measured
 from proofs_check.point_sets import FIRST, SECOND
-from proofs_check.prover.evaluation import approximate, sign_at
+from proofs_check.prover.evaluation import Point, approximate, sign_at
 from proofs_check.theorems import logistic
 from proofs_check.theorems.logistic import b, w, x, y, z
 from simulations import learners
@@ -75,10 +75,11 @@ def logistic_squared_error(lab: Lab) -> Iterator[Evidence]:
     $z < -\ln 2$, so it is not convex."""
     yield from proved(logistic.squared_error_flattens, logistic.cross_entropy_pushes, logistic.concave)
     flat, steep = -logistic.squared_error_slope, -logistic.cross_entropy_slope
-    sizes = {"squared_error": approximate(flat, {z: -10}), "cross_entropy": approximate(steep, {z: -10})}
+    at: Point = {z: -10}
+    sizes = {"squared_error": approximate(flat, at), "cross_entropy": approximate(steep, at)}
     yield exact(
         "At z = −10 the slopes differ over 10,000-fold",
-        [case(sign_at(steep - 10_000 * flat, {z: -10}) == 1, **sizes)],
+        [case(sign_at(steep - 10_000 * flat, at) == 1, **sizes)],
     )
 
 
@@ -95,7 +96,7 @@ def same_set_different_fit(lab: Lab) -> Iterator[Evidence]:
     slope = sum(logistic.gradient.statement.rhs.subs({x: v, y: label, **generative}) for v, label in examples)
     yield exact(
         "On 0, 1, 3 against 2, 4, 8, the cross entropy still slopes at the generative weights",
-        [case(sign_at(slope, {}) in (-1, 1), w=generative[w], b=generative[b], slope=approximate(slope, {}))],
+        [case(sign_at(slope, {}) == -1, w=generative[w], b=generative[b], slope=approximate(slope, {}))],
     )
     inputs, labels = np.transpose(examples)
 

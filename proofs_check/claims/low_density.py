@@ -213,7 +213,8 @@ def s3vm_search(lab: Lab) -> Iterator[Evidence]:
     r"""The semi-supervised SVM takes, of the $2^U$ labellings of the unlabelled points, the one with the
     widest margin. For $U = 10{,}000$ their number has 3,011 digits. Flipping one label at a time, while
     that helps, only approximates the search: it can stop at a labelling that is not the best."""
-    yield exact("The number of labellings", [case(10**3010 <= 2**10_000 < 10**3011, U=10_000, digits=3011)])
+    digits = len(str(2**10_000))
+    yield exact("The number of labellings", [case(digits == 3011, U=10_000, digits=digits)])
     point_sets = [points for size in (1, 2, 3) for points in combinations(range(1, 6), size)]
 
     def finds_widest_gap(points: tuple[int, ...]) -> Case:

@@ -209,7 +209,7 @@ def min_error_np_hard(lab: Lab) -> Iterator[Evidence]:
     count = theory.Perceptrons(dim=2).count(points)
     yield misstatement(
         "Even in the plane, one must try exponentially many labellings: all 2^N.",
-        [case(count == 2 ** len(points), n=len(points), labellings_by_lines=count, in_all=2 ** len(points))],
+        [case(count == (every := 2 ** len(points)), n=len(points), labellings_by_lines=count, in_all=every)],
     )
 
 

@@ -71,7 +71,7 @@ def sample_10_dvc(lab: Lab) -> Iterator[Evidence]:
         bad = theory.bad_data_probability(theory.Rays(), n=10, eps=eps)
         return case(bad <= Fraction(1, 20), n=10, eps=eps, probability_of_bad_data=bad)
 
-    yield rule_holds("Rays on 10 examples, if a rough estimate will do.", enough(0.41))
+    yield rule_holds("Rays on 10 examples, if a rough estimate with 95% confidence will do.", enough(0.41))
     yield rule_fails("The same, for an estimate within 0.1.", enough(0.1))
 
 

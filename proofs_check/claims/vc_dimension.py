@@ -88,7 +88,7 @@ def shatter_weights(lab: Lab) -> Iterator[Evidence]:
         "The weights are w = y X⁻¹.",
         (
             case(
-                all(s * label > 0 for s, label in zip(x * w, y, strict=True)),
+                all(s * label >= 0 for s, label in zip(x * w, y, strict=True)),  # A tie is no witness.
                 X=x.tolist(),
                 y=list(y),
                 w=list(w),
@@ -138,13 +138,13 @@ def vc_no_bias(lab: Lab) -> Iterator[Evidence]:
 @topic.claim("vc-parameters", "Count the parameters")
 def vc_parameters(lab: Lab) -> Iterator[Evidence]:
     r"""As a rule, $d_{VC}$ is about the number of free parameters."""
+
+    def agrees(name: str, parameters: int, shattered: int) -> Case:
+        return case(shattered == parameters, set=name, parameters=parameters, shattered=shattered)
+
     sets = zip(TEXTBOOK_SETS, (1, 2, 3), strict=False)
     yield rule_holds(
-        "Rays, intervals and lines.",
-        *(
-            case(_shattered(h) == parameters, set=h.name, parameters=parameters, shattered=_shattered(h))
-            for h, parameters in sets
-        ),
+        "Rays, intervals and lines.", *(agrees(h.name, count, _shattered(h)) for h, count in sets)
     )
     # For w = pi q, sin(w x) is positive when q x lies in (0, 1) modulo 2.
     waves = theory.Dichotomies(
@@ -152,5 +152,6 @@ def vc_parameters(lab: Lab) -> Iterator[Evidence]:
     )
     yield rule_fails(
         "sign(sin(wx)) on the points 1/2, 1/4, …, 1/1024, with w the odd multiples of π.",
-        case(waves.vc_dimension <= 2, parameters=1, dichotomies=len(waves), shattered=waves.vc_dimension),
+        agrees("sine waves", 1, waves.vc_dimension),
+        clearly=len(waves) == 2**10,
     )

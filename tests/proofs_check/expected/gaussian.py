@@ -17,7 +17,7 @@ BREAKS = {
     "em-mean-update": ("em.s: half", "em.s: 1"),
     "em-monotone": ("min() > -1e-9", "max() < 1e-9"),
     "em-converges": ("variance), 0, 3)", "variance), 1, 3)"),
-    "em-local-minimum": ("together < 0 < apart", "together < apart < 0"),
+    "em-local-minimum": ("(own - mixed)", "(own + mixed)"),
     "em-initialisation": ("means[1] * np.sign(start[1])", "means[1]"),
     "mixture-not-concave": ("midway(SADDLE, m)", "midway((SADDLE[0], ()), m)"),
 }
