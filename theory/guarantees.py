@@ -17,6 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from theory import arguments
+from theory.arguments import MAX_WHOLE
 from theory.bounds.growth import Growth, GrowthLike
 from theory.bounds.parameters import MAX_D_VC
 from theory.elementwise import Reals, reals
@@ -44,6 +45,9 @@ _DROPPED_BITS = 6
 
 _BLOCKS = 64
 """So many blocks of sizes are cleared in a round."""
+
+_STRIDE = 8
+"""Blocks grow by this factor after a round that clears them all, and otherwise shrink by it."""
 
 _MAX_ROUNDS = 400
 
@@ -125,7 +129,7 @@ def examples_needed(
     if limit <= rate:
         raise InputError(f"e_out_limit must be above e_in, but {show(limit)} is not above {show(rate)}")
     bound, top, bottom = _read(delta, m, d_vc, growth), rate.numerator, rate.denominator
-    sizes = np.array([2**i for i in range(arguments.MAX_WHOLE.bit_length())], object)
+    sizes = np.array([*(2**i for i in range(MAX_WHOLE.bit_length())), MAX_WHOLE], object)
 
     def at_worst(n: Wholes) -> Reals:
         return bound.shortfall(limit, -(-n * top // bottom), n, n, spare=1)
@@ -141,7 +145,7 @@ def examples_needed(
         n = max(n - step * int(np.cumprod(clear).sum()), 1)
         if step == 1 and not clear.all():
             break
-        step = step * 8 if clear.all() else step // 8
+        step = step * _STRIDE if clear.all() else step // _STRIDE
     return n
 
 
@@ -163,7 +167,7 @@ class _TestBound:
 
     def shortfall(self, limit: Fraction, errors: Wholes, low: Wholes, high: Wholes, spare: int = 0) -> Reals:
         """At most 0 if so many errors give the limit at every n from ``low`` to ``high``."""
-        e_out = max(float(limit * (1 - 4 * _SLACK)), 1e-200)
+        e_out = float(limit * (1 - 4 * _SLACK))
         return _excess(log_binomial_tail(errors, low, e_out), self._log_share())
 
     def _log_share(self, n: Wholes = 0) -> Reals:
@@ -184,14 +188,16 @@ class _TrainingBound(_TestBound):
 
         guesses = [int(ghosts * rate) for rate in _guesses(errors, n, log_share)]
         too_many = least(excess, 0, ghosts + 1, guesses)
-        return Fraction(max(1, too_many - 1 + math.floor(too_many * _SLACK)), ghosts)
+        # One ghost error is never too many, so the theorem's max(1, ...) changes nothing.
+        return Fraction(too_many - 1 + math.floor(too_many * _SLACK), ghosts)
 
     def shortfall(self, limit: Fraction, errors: Wholes, low: Wholes, high: Wholes, spare: int = 0) -> Reals:
         """``spare`` ghost errors are given away, to stay clear of the rounding down of their number."""
         allowed = GHOSTS * low * limit.numerator // limit.denominator
         allowed = allowed - 4 * allowed // _SLACK.denominator
-        log_tail = log_hypergeometric_tail(errors, low, allowed + 1 - spare, GHOSTS * low)
-        return np.where(allowed > 0, _excess(log_tail, self._log_share(high)), np.inf)
+        # The tail is at its largest with the fewest examples and the most ghosts.
+        log_tail = log_hypergeometric_tail(errors, low, allowed + 1 - spare, GHOSTS * high)
+        return _excess(log_tail, self._log_share(high))
 
     def _log_share(self, n: Wholes = 0) -> Reals:
         log_growth = self.growth.rough(reals((1 + GHOSTS) * n), reals(self.d_vc))

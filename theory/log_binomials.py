@@ -13,8 +13,6 @@ from numpy.typing import ArrayLike
 from theory.arrays import Floats
 from theory.elementwise import Reals, largest, reals, where
 
-_ALMOST_1 = 1 - 2**-53
-
 
 def log_binomial_sum(n: ArrayLike, k: ArrayLike) -> Reals:
     """The logarithm of the sum over i < k of C(n, i), for n >= 0 and k >= 1.
@@ -29,7 +27,8 @@ def log_binomial_sum(n: ArrayLike, k: ArrayLike) -> Reals:
         if not largest(past_middle):
             return log_sum
         log_all = size * math.log(2)
-        return where(past_middle, log_all + np.log1p(-np.exp(log_sum - log_all) * (stop <= size)), log_sum)
+        left_out = np.exp(log_sum - log_all) * (stop <= size)  # Under a half, but for rounding at a huge n.
+        return where(past_middle, log_all + np.log1p(-where(left_out < 0.5, left_out, 0.5)), log_sum)
 
 
 def _log_lower_half(n: Reals, last: Reals) -> Reals:
@@ -67,7 +66,7 @@ def log_upper_tail(heads: Reals, tails: Reals, excess: Reals, p: Reals, q: Reals
         reach = 12 / (abs(slope) + np.sqrt(heads + tails * odds**2))
         while largest(short := (reach < 1) & (log_integrand(reach) > -40)):
             reach = where(short, 2 * reach, reach)
-        reach, (nodes, weights) = where(reach < 1, reach, np.float64(_ALMOST_1)), _quadrature()
+        reach, (nodes, weights) = where(reach < 1, reach, np.float64(1)), _quadrature()
         integral = reach * (np.exp(log_integrand(np.multiply.outer(nodes, reach))).T @ weights).T
         all_heads = n * where(q < 0.5, np.log1p(-q), np.log(p))
         return where(tails > 0, log_first + np.log(heads * integral), all_heads)

@@ -10,13 +10,16 @@ from hypothesis import strategies as st
 from mpmath import mp
 
 import theory
-from theory import InputError, hoeffding, union_bound, vc_bound
+from theory import InputError, TooLargeError, hoeffding, union_bound, vc_bound
 from theory.bounds import symbols
+from theory.bounds.bound import Bound
 from theory.bounds.growth import Growth
 from theory.bounds.parameters import MAX_EPS
-from theory.log_binomials import log_binomial_sum
+from theory.formatting import log_of
+from theory.log_binomials import deviance, log_binomial_sum, log_peak
 
 GROWTH_BOUNDS = [bound for bound in theory.BOUNDS if "d_vc" in bound.needs]
+MU_BOUNDS = [bound for bound in theory.BOUNDS if "mu" in bound.needs]
 
 
 def sauer(n, d):
@@ -97,22 +100,96 @@ def test_the_sample_size_is_the_least(bound, eps, d, delta):
     assert n == 1 or slow_log(bound, n - 1, eps, d) > limit
 
 
+@pytest.mark.parametrize(
+    "n", [1, 2, 3, 63, 64, 65, 1000, 1024, 2**63 - 1, 2**63, 10**99], ids="{:.4g}".format
+)
+def test_a_bound_that_equals_delta_suffices_and_one_a_hair_above_does_not(n):
+    tie, hair = F(1, 4 * n), F(1, 10 ** (30 + 3 * len(str(n))))
+    sizes = theory.chebyshev_bound.sample_size(mu=0.5, eps=1, delta=[tie])
+    assert sizes.tolist() == [n]
+    assert sizes.dtype == (np.int64 if n <= np.iinfo(np.int64).max else object)
+    assert theory.chebyshev_bound.sample_size(mu=0.5, eps=1, delta=tie * (1 - hair)) == n + 1
+
+
+@pytest.mark.parametrize("n", [7, 50, 100, 128, 777])
+def test_close_calls_at_a_tiny_delta(n):
+    with mp.workdps(40):
+        tie, hair = F(str(2 * mp.exp(-2 * n * mp.mpf("0.49")))), F(1, 10**25)
+    assert list(hoeffding.sample_size(eps=0.7, delta=[tie * (1 + hair), tie * (1 - hair)])) == [n, n + 1]
+
+
+def test_sample_sizes_end_at_1e100():
+    assert theory.chebyshev_bound.sample_size(mu=0.5, eps=0.5, delta="1e-100") == 10**100
+    with pytest.raises(TooLargeError):
+        theory.chebyshev_bound.sample_size(mu=0.5, eps=0.5, delta="0.99e-100")
+
+
+def test_a_bound_that_rises_before_it_falls():
+    bound = Bound("Humped", symbols.n * sympy.exp(-symbols.n * symbols.eps) / 10)
+    assert bound.sample_size(eps=0.1, delta=0.1) == 1
+    assert bound.sample_size(eps=0.1, delta=0.09) == 38
+
+
+def test_a_tolerance_with_no_closed_form_is_the_least_float():
+    bound, n = Bound("Cubic", sympy.exp(-symbols.n * symbols.eps**3)), np.arange(1, 50)
+    eps = bound.tolerance(n=n, delta=0.05)
+    assert eps == pytest.approx(np.cbrt(math.log(20) / n), rel=1e-15, abs=0)
+    assert all(bound.log_probability(n=n, eps=eps) <= log_of(F(1, 20)))
+    assert all(bound.log_probability(n=n, eps=np.nextafter(eps, 0)) > log_of(F(1, 20)))
+
+
 @given(st.integers(0, 3000) | st.integers(0, 10**30), st.integers(0, 2000))
 def test_log_of_the_binomial_sum(n, d):
     assert log_binomial_sum(n, d + 1) == pytest.approx(math.log(sauer(n, d)), rel=1e-13, abs=1e-13)
 
 
+def test_binomial_sums_around_the_middle():
+    for n, d in product((601, 602, 1000), (200, 201, 299, 300, 301, 302, 499, 500)):
+        assert log_binomial_sum(n, d + 1) == pytest.approx(math.log(sauer(n, d)), rel=1e-14, abs=0)
+    for n in 10**18, 10**18 + 12345678, 10**19, 10**30:
+        stops = [n // 2 + 10**i for i in range(17)]
+        assert log_binomial_sum(n, stops) == pytest.approx(n * math.log(2), rel=1e-14)
+
+
+def test_the_peak_of_a_binomial_is_right_to_fourteen_places():
+    with mp.workdps(40):
+        for a, b in product([1, 2, 9, 30, 31, 32, 33, 50, 1000], repeat=2):
+            exact = mp.log(math.comb(a + b, a) * mp.mpf(a) ** a * mp.mpf(b) ** b / (a + b) ** (a + b))
+            assert abs(log_peak(np.float64(a), np.float64(b)) - exact) < 1e-14
+
+
+def test_the_deviance_loses_no_digits_near_the_mean():
+    count = 1000
+    with mp.workdps(40):
+        for excess in (*range(-200, 0), *range(1, 200), -5000, -500, 499, 500, 999):
+            exact = count * mp.log(mp.mpf(count) / (count - excess)) - excess
+            assert abs(deviance(count, np.float64(excess), count - excess) / exact - 1) < 1e-14
+
+
 @pytest.mark.parametrize(("growth", "count"), [("sauer", sauer), ("power", lambda n, d: n**d + 1)])
-def test_the_growth_that_settles_close_calls_is_right_to_fifty_digits(growth, count):
+def test_growth_is_right_to_thirteen_digits_and_for_close_calls_to_fifty(growth, count):
     with mp.workdps(60):
         for n, d in [*product(range(1, 12), range(13)), (1000, 400), (1000, 520), (10**6, 50)]:
             assert abs(Growth.read(growth).precise(n, d) - mp.log(count(n, d))) < 1e-50
+            assert Growth.read(growth).rough(n, d) == pytest.approx(
+                math.log(count(n, d)), rel=1e-13, abs=1e-13
+            )
 
 
 def test_eps_may_reach_its_limit_but_not_pass_it():
     assert hoeffding.log_probability(n=1, eps=MAX_EPS) == pytest.approx(-2 * MAX_EPS**2)
     with pytest.raises(InputError, match="eps must be at most"):
         hoeffding.log_probability(n=1, eps=MAX_EPS + 1)
+
+
+def test_mu_and_d_vc_may_reach_their_stated_limits_but_not_pass_them():
+    for mu, beyond in ("1e-12", "0.9e-12"), ("0.999999999999", "0.9999999999991"):
+        assert theory.chebyshev_bound.probability(n=1, eps=1e-6, mu=mu) == pytest.approx(1)
+        with pytest.raises(InputError, match="at least 1e-12 from 0 and from 1"):
+            theory.chebyshev_bound.probability(n=1, eps=1e-6, mu=beyond)
+    assert vc_bound.probability(n=1, eps=1, d_vc=10**12) == pytest.approx(16 * math.exp(-1 / 8))
+    with pytest.raises(InputError, match="d_vc must be at most"):
+        vc_bound.probability(n=1, eps=1, d_vc=10**12 + 1)
 
 
 def test_a_set_stands_in_for_its_growth():
@@ -160,24 +237,43 @@ def test_a_missing_argument_is_named():
         vc_bound.tolerance(n=10, delta=0.1)
 
 
-@pytest.mark.parametrize("bound", [b for b in theory.BOUNDS if "mu" in b.needs], ids=lambda b: b.name)
+@pytest.mark.parametrize("bound", MU_BOUNDS, ids=lambda bound: bound.name)
 @pytest.mark.parametrize("mu", [F(1, 100), F(1, 2), F(7, 10)], ids=str)
 def test_bounds_that_know_mu(bound, mu):
     function = sympy.lambdify([symbols.n, symbols.eps, symbols.mu], bound.expr, "mpmath")
 
     def slow(n, eps):
-        with mp.workdps(60):
+        with mp.workdps(150):
             return F(mp.nstr(mp.mpf(function(n, mp.mpmathify(eps), mp.mpmathify(mu))), 40))
 
-    for n, eps in (5, F(1, 10)), (100, F(3, 10)), (40, F(3, 5)), (10**12, F(1, 10**6)):
+    large = [(100**i, F(1, 10**i)) for i in (2, 3, 4, 5, 6, 15, 50)]
+    for n, eps in (5, F(1, 10)), (100, F(31, 100)), (40, F(3, 5)), *large:
         value = bound.probability(n=n, eps=eps, mu=mu)
-        assert value == pytest.approx(float(slow(n, eps)), rel=1e-8, abs=0)
+        assert value == pytest.approx(float(slow(n, eps)), rel=1e-11, abs=0)
         assert n > 100 or value >= theory.deviation_probability(n=n, mu=mu, eps=eps)
     eps = bound.tolerance(n=1000, delta=0.05, mu=mu)
     assert float(slow(1000, F(eps))) == pytest.approx(0.05, rel=1e-9)
     for eps in F(1, 10), F(1, 10**7):
         n = bound.sample_size(eps=eps, delta=0.05, mu=mu)
         assert slow(n, eps) <= F(1, 20) < slow(n - 1, eps)
+
+
+@pytest.mark.parametrize("bound", MU_BOUNDS, ids=lambda bound: bound.name)
+@pytest.mark.parametrize(
+    ("mus", "eps", "n"),
+    [((1e-12, 0.999999999999), 1e-13, 10**15), ((0.3, 0.7), 0.3, 5), ((0.18, 0.82), 0.82, 2)],
+)
+def test_two_sided_bounds_treat_mu_and_its_complement_alike(bound, mus, eps, n):
+    for method, given_too in (bound.probability, {"n": n}), (bound.sample_size, {"delta": 0.1}):
+        low, high = (method(mu=mu, eps=eps, **given_too) for mu in mus)
+        assert low == pytest.approx(high, rel=1e-12, abs=0)
+        assert method(mu=np.array(mus), eps=eps, **given_too) == pytest.approx([low, low], rel=1e-12, abs=0)
+
+
+def test_chernoff_drops_a_side_that_eps_just_rules_out():
+    assert theory.chernoff_bound.probability(n=5, mu=0.5, eps=0.5) == 0
+    one_side = math.exp(-5 * entropy(0.4, 0.7))
+    assert theory.chernoff_bound.probability(n=5, mu=0.7, eps=0.3) == pytest.approx(one_side, rel=1e-13)
 
 
 def entropy(q, p):

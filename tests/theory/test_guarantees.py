@@ -1,6 +1,6 @@
 import math
 from fractions import Fraction
-from itertools import product
+from itertools import accumulate, product
 from math import comb
 
 import numpy as np
@@ -13,7 +13,7 @@ from scipy import stats
 import theory
 from simulations import run_trials
 from theory import InputError, TooLargeError, certify, examples_needed, guarantees
-from theory.error_tails import log_hypergeometric_tail
+from theory.error_tails import log_binomial_tail, log_hypergeometric_tail
 
 deltas = st.sampled_from([Fraction(9, 10), Fraction(1, 2), Fraction(1, 21), Fraction(1, 10**9)])
 counts = st.integers(1, 60).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
@@ -63,6 +63,23 @@ def test_every_small_hypergeometric_tail(n, ghosts):
         assert log_hypergeometric_tail(k, n, h, ghosts) == pytest.approx(exact, abs=1e-12)
 
 
+def test_a_hypergeometric_tail_that_is_cut_short_is_still_a_probability():
+    k, n, beyond = 10**7, 10**8, np.arange(1, 8000, 100)
+    tails = log_hypergeometric_tail(k, n, k + beyond, n)
+    assert all(tails <= 0)
+    assert all(np.exp(tails) > stats.norm.cdf(-beyond / math.sqrt(2 * 0.09 * n)) - 1e-3)
+
+
+@pytest.mark.parametrize("n", [1, 2, 7, 33, 100, 400])
+@pytest.mark.parametrize("e_out", [2**-30, 2**-7, 0.25, 0.5, 0.875, 1 - 2**-30])
+def test_binomial_tails_are_right_to_thirteen_digits(n, e_out):
+    with mp.workdps(40):
+        p = mp.mpf(e_out)
+        tails = accumulate(comb(n, i) * p**i * (1 - p) ** (n - i) for i in range(n + 1))
+        exact = [float(mp.log(tail)) for tail in tails]
+    assert log_binomial_tail(range(n + 1), n, e_out) == pytest.approx(exact, rel=1e-13, abs=1e-13)
+
+
 def test_a_delta_close_to_1_costs_no_tightness():
     limit = certify(errors=0, n=1, delta=1 - Fraction(1, 10**12)).e_out_limit
     assert 1e-12 <= limit < 1.01e-12
@@ -107,6 +124,11 @@ def test_a_set_stands_in_for_its_dimension():
     assert limit(d_vc=3, m=10) == limit(d_vc=3, delta=0.005)
 
 
+def test_a_choice_among_models_is_shown():
+    assert "best of" not in repr(certify(errors=1, n=10))
+    assert "best of 2" in repr(certify(errors=1, n=10, m=2))
+
+
 def test_a_vacuous_guarantee_says_so():
     for guarantee in certify(errors=4, n=4), certify(errors=0, n=100, growth=theory.ConvexSets()):
         assert guarantee.vacuous
@@ -120,6 +142,7 @@ def test_a_vacuous_guarantee_says_so():
         ("0.1", "0.05", {}),
         ("0.5", "1/3", {"m": 3}),
         ("0.9", "0", {"delta": 0.5}),
+        ("0.9", "0.1", {"delta": 0.5}),
         ("0.8", "0", {}),
         ("0.2", "0", {"d_vc": 1}),
         ("0.4", "0.1", {"d_vc": 2}),
@@ -139,6 +162,23 @@ def test_examples_needed_against_a_scan(percent, gap, delta):
     assert needed == 1 + n[stats.binom.cdf(n * percent // 100, n, (percent + gap) / 100) > delta].max(
         initial=0
     )
+
+
+@pytest.mark.parametrize("n", [4749, 4999, 5249])
+def test_examples_needed_finds_a_failure_at_the_very_tip_of_a_tooth(n):
+    wrong = 4 * n // 1000 + 1
+    delta = 4 * Fraction(comb(4 * n, wrong), comb(5 * n, wrong)) * (1 - Fraction(1, 10**7))
+    assert certify(errors=0, n=n, d_vc=0, delta=delta).e_out_limit > 0.001
+    assert examples_needed(e_out_limit=0.001, d_vc=0, delta=delta) == n + 1
+
+
+def test_examples_needed_ends_at_1e100():
+    assert examples_needed(e_out_limit="3e-100") == pytest.approx(math.log(20) / 3e-100, rel=1e-11)
+    for limit, e_in in ("2.9e-100", 0), ("1e-300", 0), ("1e-400", 0), ("1e-400", "1e-500"):
+        with pytest.raises(TooLargeError):
+            examples_needed(e_out_limit=limit, e_in=e_in)
+    with pytest.raises(TooLargeError):
+        examples_needed(e_out_limit="1e-300", delta=1 - Fraction(1, 10**150))
 
 
 def test_examples_needed_at_large_sizes():

@@ -10,25 +10,34 @@ from mpmath import mp
 from sympy.printing import StrPrinter
 
 from theory.bounds.growth import Growth
-from theory.bounds.symbols import eps, m_H
-from theory.elementwise import Reals
+from theory.bounds.symbols import eps, m_H, mu
+from theory.elementwise import Reals, largest
+from theory.log_binomials import deviance
+
+
+def _rough_deviance(count: Reals, excess: Reals, mean: Reals) -> Reals:
+    """The plain formula is quicker, and keeps 12 digits unless the count is very near its mean."""
+    ratio = excess / mean
+    return deviance(count, excess, mean) if largest(abs(ratio) < 1e-3) else count * np.log1p(ratio) - excess
+
 
 _NUMPY = {name: getattr(np, name) for name in ("log", "log1p", "logaddexp", "sqrt", "where")}
-_NUMPY |= {"Max": np.maximum, "oo": np.inf}
+_NUMPY |= {"Max": np.maximum, "oo": np.inf, "deviance": _rough_deviance}
 _MPMATH = {name: getattr(mp, name) for name in ("log", "log1p", "sqrt")}
 _MPMATH |= {"Max": max, "oo": mp.inf, "logaddexp": lambda a, b: mp.log(mp.exp(a) + mp.exp(b))}
 _MPMATH |= {"where": lambda condition, a, b: a if condition else b}
+_MPMATH |= {"deviance": lambda count, excess, mean: count * mp.log1p(excess / mean) - excess}
 
-_log_growth, _log_delta = sympy.symbols("log_growth log_delta")
-_log1p, _logaddexp, _where = sympy.symbols("log1p logaddexp where", cls=sympy.Function)
+_log_growth, _log_delta, _not_mu = sympy.symbols("log_growth log_delta not_mu")
+_log1p, _logaddexp, _where, _deviance = sympy.symbols("log1p logaddexp where deviance", cls=sympy.Function)
 
 
 class Logarithm:
-    """Values are passed by name. delta is passed as ``log_delta``."""
+    """Values are passed by name. delta is passed as ``log_delta``, and floats give 1 - mu as ``not_mu``."""
 
     def __init__(self, bound: sympy.Expr) -> None:
-        calls = bound.atoms(m_H)
-        self._expr = _log(bound).xreplace({sympy.log(call): _log_growth for call in calls})
+        bound, calls = _with_not_mu(bound), bound.atoms(m_H)
+        self._expr = _with_deviances(_log(bound)).xreplace({sympy.log(call): _log_growth for call in calls})
         self._size = _function(calls.pop().args[0], {}) if calls else None
         self._rough = _function(self._expr, _NUMPY)
 
@@ -39,6 +48,7 @@ class Logarithm:
 
     def precise(self, growth: Growth, exact: dict[str, Any]) -> Any:
         """At mpmath's working precision, on fractions."""
+        exact = exact | {"not_mu": 1 - exact["mu"]} if "mu" in exact else exact
         values = {name: mp.mpf(x.numerator) / x.denominator for name, x in exact.items()}
         if self._size:
             values["log_growth"] = growth.precise(self._size(**exact), exact.get("d_vc", 0))
@@ -95,6 +105,21 @@ def _log(expr: sympy.Expr) -> sympy.Expr:
         lambda part: part.func is sympy.log and part.args[0].as_coeff_Add()[0] == 1,
         lambda part: _log1p(part.args[0] - 1),
     )
+
+
+def _with_not_mu(expr: sympy.Expr) -> sympy.Expr:
+    """Only where 1 - mu is written. SymPy's ``subs`` would also turn mu into 1 - not_mu."""
+    return expr.replace(
+        lambda part: part.is_Add and {1, -mu} <= set(part.args), lambda part: part - (1 - mu) + _not_mu
+    )
+
+
+def _with_deviances(expr: sympy.Expr) -> sympy.Expr:
+    """Split the linear part off each term of a relative entropy, so that those parts cancel exactly."""
+    for call in expr.atoms(_log1p):
+        excess, mean = call.args[0].as_numer_denom()
+        expr = expr.xreplace({(mean + excess) * call: _deviance(mean + excess, excess, mean) + excess})
+    return expr
 
 
 def _function(expr: sympy.Basic, namespace: dict[str, Any]) -> Callable[..., Any]:

@@ -18,7 +18,8 @@ Numbers: TypeAlias = Number | Sequence[Number] | ArrayLike
 
 MAX_D_VC = 10**12
 MAX_EPS = 10**50
-LEAST_RATE = 1e-12
+LEAST_RATE = Fraction(1, 10**12)
+_MOST_RATE = 1 - LEAST_RATE
 
 
 def _eps(value: Number, name: str) -> Fraction:
@@ -28,8 +29,8 @@ def _eps(value: Number, name: str) -> Fraction:
 
 
 def _mu(value: Number, name: str) -> Fraction:
-    if min(rate := arguments.open_probability(value, name), 1 - rate) < LEAST_RATE:
-        raise InputError(f"a bound takes a mu that is at least {LEAST_RATE:.0e} from 0 and from 1")
+    if not LEAST_RATE <= (rate := arguments.open_probability(value, name)) <= _MOST_RATE:
+        raise InputError(f"a bound takes a mu that is at least {float(LEAST_RATE):.0e} from 0 and from 1")
     return rate
 
 
@@ -44,9 +45,16 @@ _CHECKS: dict[str, Callable[..., Fraction | int]] = {
 
 
 def as_floats(given: dict[str, Numbers]) -> dict[str, Reals]:
-    """Checked numbers or arrays. delta becomes ``log_delta``, since 1e-800 is no float."""
+    """Checked numbers or arrays. delta becomes ``log_delta``, since 1e-800 is no float.
+
+    With mu comes ``not_mu``, which is 1 - mu, taken before mu is rounded.
+    """
     values = given if _are_single(given) else _arrays(given)[0]
-    return {name.replace("delta", "log_delta"): _floats(name, values[name]) for name in values}
+    floats = _rates(values["mu"]) if "mu" in values else {}
+    for name, value in values.items():
+        if name != "mu":
+            floats[name.replace("delta", "log_delta")] = _floats(name, value)
+    return floats
 
 
 def one_by_one(given: dict[str, Numbers]) -> tuple[tuple[int, ...], list[dict[str, Any]]]:
@@ -74,6 +82,14 @@ def _arrays(given: dict[str, Any]) -> tuple[dict[str, NDArray[Any]], tuple[int, 
     except ValueError:
         shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
         raise InputError(f"the arguments' shapes do not broadcast: {shapes}") from None
+
+
+def _rates(mu: Any) -> dict[str, Reals]:
+    if isinstance(mu, np.ndarray):
+        each = [_rates(value) for value in mu.flat]
+        return {name: np.reshape([rates[name] for rates in each], mu.shape) for name in ("mu", "not_mu")}
+    top, bottom = _mu(mu, "mu").as_integer_ratio()
+    return {"mu": np.float64(top / bottom), "not_mu": np.float64((bottom - top) / bottom)}
 
 
 def _floats(name: str, array: Any) -> Reals:
