@@ -130,6 +130,15 @@ def test_a_bound_that_rises_before_it_falls():
     assert bound.sample_size(eps=0.1, delta=0.09) == 38
 
 
+def test_a_bound_with_one_term_of_an_entropy():
+    n, eps, mu = symbols.n, symbols.eps, symbols.mu
+    bound = Bound("One term", sympy.exp(-n * ((mu + eps) * sympy.log(1 + eps / mu) + eps)))
+    value = (math.exp(-0.5) / 3**0.75) ** 4
+    assert bound.probability(n=4, eps=0.5, mu=0.25) == pytest.approx(value, rel=1e-13)
+    deltas = [value * (1 + 2e-14), value * (1 - 2e-14)]
+    assert list(bound.sample_size(eps=0.5, mu=0.25, delta=deltas)) == [4, 5]
+
+
 def test_a_tolerance_with_no_closed_form_is_the_least_float():
     bound, n = Bound("Cubic", sympy.exp(-symbols.n * symbols.eps**3)), np.arange(1, 50)
     eps = bound.tolerance(n=n, delta=0.05)

@@ -64,7 +64,7 @@ def test_every_small_hypergeometric_tail(n, ghosts):
 
 
 def test_a_hypergeometric_tail_that_is_cut_short_is_still_a_probability():
-    k, n, beyond = 10**7, 10**8, np.arange(1, 8000, 100)
+    k, n, beyond = 10**8, 10**9, np.arange(1, 30_000, 500)
     tails = log_hypergeometric_tail(k, n, k + beyond, n)
     assert all(tails <= 0)
     assert all(np.exp(tails) > stats.norm.cdf(-beyond / math.sqrt(2 * 0.09 * n)) - 1e-3)
@@ -122,6 +122,10 @@ def test_a_set_stands_in_for_its_dimension():
     assert limit(growth=theory.Rays()) == limit(d_vc=1)
     assert limit(d_vc=lines) == limit(growth=lines) < limit(d_vc=3) < limit(d_vc=lines, growth="power")
     assert limit(d_vc=3, m=10) == limit(d_vc=3, delta=0.005)
+
+
+def test_a_limit_is_rounded_up_to_twelve_digits():
+    assert certify(errors=0, n=1, delta="2/3").e_out_limit == 0.333333333334
 
 
 def test_a_choice_among_models_is_shown():

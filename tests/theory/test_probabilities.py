@@ -63,6 +63,10 @@ def test_logarithms_agree_with_fractions(n, mu):
         )
 
 
+def test_all_heads_from_a_coin_that_rarely_gives_one():
+    assert log_deviation_probability(n=3, mu=1e-9, eps=0.9) == pytest.approx(math.log(1e-27), rel=1e-13)
+
+
 def test_logarithms_at_any_size():
     with mp.workdps(40):
         n, k = 10**12, 6 * 10**11 + 1
