@@ -305,3 +305,14 @@ def test_tail_bounds_and_their_inverses(bound, rate, expected):
     assert bound.probability(n=100, eps=0.1, **rate) == pytest.approx(expected, rel=1e-12)
     assert bound.tolerance(n=100, delta=expected, **rate) == pytest.approx(0.1, rel=1e-9)
     assert bound.sample_size(eps=0.1, delta=expected * (1 + 1e-9), **rate) == 100
+
+
+@pytest.mark.parametrize(
+    "bound", [theory.chebyshev_bound, theory.chernoff_bound], ids=lambda bound: bound.name
+)
+@pytest.mark.parametrize(
+    "rates", [[0.7, 0.999999999999, 1e-12, 0.9999999999981234], ["0.7", "0.9999999999981234"]]
+)
+def test_an_array_of_mu_is_read_as_each_would_be(bound, rates):
+    each = [bound.log_probability(n=50, eps=0.3, mu=mu) for mu in rates]
+    assert bound.log_probability(n=50, eps=0.3, mu=np.array(rates)) == pytest.approx(each, rel=1e-12)

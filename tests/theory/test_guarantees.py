@@ -254,3 +254,11 @@ def test_bad_arguments(given, cause):
 def test_a_limit_below_the_errors_needs_no_search():
     with pytest.raises(InputError, match="above e_in"):
         examples_needed(e_out_limit=0.1, e_in=0.1)
+
+
+@pytest.mark.parametrize("how", [{}, {"d_vc": 2}])
+@pytest.mark.parametrize("guesses", [[], [1.5, 1e-9]])
+def test_the_first_guesses_change_no_limit(how, guesses, monkeypatch):
+    expected = certify(errors=90, n=300, **how)
+    monkeypatch.setattr(guarantees, "_guesses", lambda *_: guesses)
+    assert certify(errors=90, n=300, **how) == expected

@@ -85,6 +85,9 @@ def _arrays(given: dict[str, Any]) -> tuple[dict[str, NDArray[Any]], tuple[int, 
 
 
 def _rates(mu: Any) -> dict[str, Reals]:
+    if isinstance(mu, np.ndarray) and mu.dtype == np.float64:
+        rates = _floats("mu", mu)  # The complement of a typed decimal has as few places.
+        return {"mu": rates, "not_mu": np.where(rates.round(15) == rates, (1 - rates).round(15), 1 - rates)}
     if isinstance(mu, np.ndarray):
         each = [_rates(value) for value in mu.flat]
         return {name: np.reshape([rates[name] for rates in each], mu.shape) for name in ("mu", "not_mu")}
