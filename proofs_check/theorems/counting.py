@@ -179,7 +179,7 @@ lines_shatter_three = Theorem(
 )
 
 lines_break_at_four = Theorem(
-    "lines shatter no 4 points", Statement([], WithBias(4, 2), "<", 2**4), Algebra(lines.at(n=4))
+    "lines shatter no 4 points", Statement([], WithBias(4, 2), "==", 2**4 - 2), Algebra(lines.at(n=4))
 )
 
 shatters_r = Theorem(

@@ -35,9 +35,9 @@ class Change(Quantity):
 
     @staticmethod
     def exactly(L: Fraction, eta: Fraction, g: Fraction) -> Fraction:
-        """Over parabolas of every curvature allowed, in quarters, that have slope g at 0."""
+        """Over the line and the two most curved parabolas allowed that have slope g at 0."""
         w = -Fraction(eta) * g
-        return max(g * w + Fraction(L * k, 4) * w**2 / 2 for k in range(-4, 5))
+        return max(g * w + curvature * w**2 / 2 for curvature in (-L, 0, L))
 
 
 class Slope(Quantity):
@@ -191,16 +191,21 @@ mean_gradient = Theorem(
     Linearity(),
 )
 
-_centered = _x - Mean(_x)
+_standardized, _SHIFT_AND_SCALE = (_x - b) / s, [real(b), positive(s)]
+
+
+def _variance(feature: sympy.Expr) -> sympy.Expr:
+    return Mean((feature - Mean(feature)) ** 2)
+
 
 mean_zero = Theorem(
     "the mean moves with the shift b, so it is 0 when b is the old mean",
-    Statement([real(b), positive(s)], Mean((_x - b) / s), "==", (Mean(_x) - b) / s),
+    Statement(_SHIFT_AND_SCALE, Mean(_standardized), "==", (Mean(_x) - b) / s),
     Linearity(),
 )
 
 variance_scales = Theorem(
     "the new variance is the old one over the square of the scale",
-    Statement([positive(s)], Mean((_centered / s) ** 2), "==", Mean(_centered**2) / s**2),
+    Statement(_SHIFT_AND_SCALE, _variance(_standardized), "==", _variance(_x) / s**2),
     Linearity(),
 )

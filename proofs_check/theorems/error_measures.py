@@ -30,7 +30,7 @@ a, b, c, d, h, k, n, p, r, s, t, u, sigma = sympy.symbols("a b c d h k n p r s t
 class Hit(Quantity):
     """1 if the output is c in outcome i, and else 0. Its mean is P(y = c | x)."""
 
-    low, high, tex = 0, 1, r"\text{is}"
+    tex = r"\text{is}"
 
     @staticmethod
     def exactly(c: Fraction, i: int) -> bool:

@@ -27,7 +27,8 @@ HOEFFDING_1963 = "Hoeffding, Journal of the American Statistical Association 58 
 
 TENTHS = [Fraction(i, 10) for i in range(11)]
 
-_COIN = [integer(n, 1), real(mu, 0, 1), positive(eps)]
+_FLIPS = [integer(n, 1), real(mu, 0, 1)]
+_COIN = [*_FLIPS, positive(eps)]
 
 
 class Probability(Quantity):
@@ -87,7 +88,7 @@ class Alike(Probability):
 
 independence = Lemma(
     "independence",
-    Statement([integer(n, 1), real(mu, 0, 1)], Alike(n, mu), "==", mu**n + (1 - mu) ** n),
+    Statement(_FLIPS, Alike(n, mu), "==", mu**n + (1 - mu) ** n),
     "the chances of independent flips multiply",
     {"n": range(1, 11), "mu": TENTHS},
 )

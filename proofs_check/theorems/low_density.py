@@ -91,7 +91,7 @@ others_fall = Theorem(
 class Chance(Quantity):
     """The chance of class i, of those whose chance is not 0. The others add nothing to the entropy."""
 
-    low, high, ends, tex = 0, 1, "(]", r"p_{\text{class}}"
+    low, ends, tex = 0, "()", r"p_{\text{class}}"
 
     @staticmethod
     def exactly(i: int) -> Fraction:

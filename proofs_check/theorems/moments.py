@@ -57,7 +57,7 @@ class Center(Quantity):
 class Spread(Center):
     """The standard deviation of one draw."""
 
-    low, tex = 0, r"\sigma_{\text{draw}}"
+    tex = r"\sigma_{\text{draw}}"
 
 
 class Prediction(Quantity):

@@ -79,7 +79,7 @@ class Separator(Quantity):
 class Wrong(Quantity):
     """1 if look t finds a mistake, and else 0."""
 
-    low, high, tex = 0, 1, r"\text{wrong}"
+    tex = r"\text{wrong}"
 
     @staticmethod
     def exactly(t: int) -> int:

@@ -106,15 +106,17 @@ rises_with_k = Theorem(
     Algebra(equality, equality.at(k=k + 1), sums.rises_with_k),
 )
 
+_power = n ** (k - 1)
+
 polynomial = Theorem(
     "B is polynomial",
-    Statement([integer(n, 1), integer(k, 1)], B(n, k), "<=", n ** (k - 1) + 1),
+    Statement([integer(n, 1), integer(k, 1)], B(n, k), "<=", _power + 1),
     Algebra(upper, sums.below_power_plus_one),
 )
 
 power = Theorem(
     "B is at most a power",
-    Statement([integer(n, 2), integer(k, 3)], B(n, k), "<=", n ** (k - 1)),
+    Statement([integer(n, 2), integer(k, 3)], B(n, k), "<=", _power),
     Algebra(upper, sums.below_power),
 )
 
@@ -126,18 +128,18 @@ sharp_power = Theorem(
 
 power_at_one = Theorem(
     "the power at k = 1",
-    Statement([integer(n, 1), integer(k, 1, 1)], B(n, k), "<=", n ** (k - 1)),
+    Statement([integer(n, 1), integer(k, 1, 1)], B(n, k), "<=", _power),
     Algebra(break_at_one),
 )
 
 power_fails_at_two = Theorem(
     "the power fails at k = 2",
-    Statement([integer(n, 1), integer(k, 2, 2)], n ** (k - 1), "<", B(n, k)),
+    Statement([integer(n, 1), integer(k, 2, 2)], _power, "<", B(n, k)),
     Algebra(equality, sums.two_terms),
 )
 
 power_fails_on_one_point = Theorem(
     "the power fails at N = 1",
-    Statement([integer(n, 1, 1), integer(k, 2)], n ** (k - 1), "<", B(n, k)),
+    Statement([integer(n, 1, 1), integer(k, 2)], _power, "<", B(n, k)),
     Algebra(below_k),
 )
