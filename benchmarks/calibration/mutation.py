@@ -54,7 +54,16 @@ GROUPS = {
         {"proofs_check/claims/*.py": [_VERDICT, "proofs_check/test_witnesses.py"]}, mutator.conditions
     ),
     "theorems": Group(
-        {"proofs_check/theorems/*.py": [_PROOF, _DEFINITION, _UNNAMED, _VERDICT]}, mutator.mathematics
+        {
+            "proofs_check/theorems/*.py": [
+                _PROOF,
+                _DEFINITION,
+                _UNNAMED,
+                _VERDICT,
+                "proofs_check/test_theorems.py",
+            ]
+        },
+        mutator.mathematics,
     ),
     "kernels": Group(
         {
