@@ -18,6 +18,9 @@ CYCLIC, FIRST, RANDOM, ONLINE = range(4)
 _WORK = 10**8
 """After so many products the kernel returns, so that it can be interrupted."""
 
+_JUMP = 30
+"""Going to an example out of turn costs about so many products."""
+
 _TRY_LUCK_FROM = 1000
 """In a sample this large, drawing examples until one is wrong may well be quicker than a survey."""
 
@@ -104,7 +107,8 @@ def _advance(
         while work < _WORK and not is_over:
             after, row = row, -1
             if rules.order == RANDOM and n >= _TRY_LUCK_FROM and not wants_error:
-                row = _try_luck(X, y, run, w, strict, rng)
+                row, draws = _try_luck(X, y, run, w, strict, rng)
+                work += draws * (_JUMP + width)
             if wants_error or (rules.order == RANDOM and row < 0):
                 error = float(_survey(columns, w, strict, sums, wrong))
                 if len(costs):
@@ -133,7 +137,7 @@ def _advance(
                     w[axis] += stride * X[run, row, axis - 1]
                 if len(trace):
                     trace[step, 1] = row
-                step, work = step + 1, work + 30 + width
+                step, work = step + 1, work + _JUMP + width
         updates[run], last_row[run] = step, row
         for axis in range(width):
             weights[run, axis] = w[axis]
@@ -176,14 +180,16 @@ def _scan(X: Array, y: Array, run: int, w: Array, strict: bool, start: int, stop
 
 
 @helper
-def _try_luck(X: Array, y: Array, run: int, w: Array, strict: bool, rng: np.random.Generator) -> int:
-    """A uniformly drawn mistake, or -1 if some draws met none."""
+def _try_luck(
+    X: Array, y: Array, run: int, w: Array, strict: bool, rng: np.random.Generator
+) -> tuple[int, int]:
+    """A uniformly drawn mistake, or -1 if some draws met none, and the number of draws."""
     n = X.shape[1]
-    for _ in range(n // 100):
+    for draw in range(n // 100):
         row = int(rng.random() * n)
         if _scan(X, y, run, w, strict, row, row + 1) >= 0:
-            return row
-    return -1
+            return row, draw + 1
+    return -1, n // 100
 
 
 @inline

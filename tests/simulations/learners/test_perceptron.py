@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 from unittest.mock import patch
 
 import numpy as np
@@ -10,10 +11,12 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from simulations import Proportion
 from simulations.kernels import perceptron as kernel
+from simulations.kernels import stumps
 from simulations.learners import DecisionStump, Perceptron, Pocket, stump
 from tests.estimator_checks import assert_passes_sklearn_checks
-from theory import InputError, Stumps, TooLargeError
+from theory import InputError, Stumps, TooLargeError, progress
 
 
 @st.composite
@@ -58,19 +61,35 @@ def test_every_update_follows_the_textbook(sample, order, zero):
         assert (Perceptron(order, max_updates=25, zero=zero, random_state=0).fit(X, y).weights_ == w).all()
 
 
+def stuck(order, n, wrong, watched, updates):
+    """How often each watched row is corrected, in steps so small that the same rows stay wrong."""
+    rows, rate = np.arange(n), 2.0**-30
+    X = np.c_[np.where(np.isin(rows, wrong), -1.0, 1.0), rows[:, None] == watched]
+    pla = Perceptron(order, max_updates=updates, learning_rate=rate, initial_weights=np.eye(len(X.T) + 1)[1])
+    weights = pla.fit_many(X[None], np.ones((1, n)), np.random.default_rng(0)).weights[0]
+    assert weights[:2].tolist() == [updates * rate, 1 - updates * rate]
+    return (weights[2:] / rate).astype(int).tolist()
+
+
 @pytest.mark.parametrize("n", [21, 1500])
 def test_a_random_mistake_is_drawn_evenly(n, agrees):
-    from simulations import Proportion
+    watched = [0, 7, 8, 9, n - 1]
+    wrong = [*watched, *range(20, n - 1, 10)]
+    for count in stuck("random-mistake", n, wrong, watched, updates=200_000):
+        agrees(Proportion.counted(count, 200_000), 1 / len(wrong))
 
-    wrong, runs = [0, 7, 8, 9, n - 1, *range(20, n - 1, 10)], 40_000 if n < 100 else 6000
-    X = np.where(np.isin(np.arange(n), wrong), -1.0 - np.arange(n), 1.0)[None, :, None]
-    pla = Perceptron("random-mistake", max_updates=1, initial_weights=[0, 1])
-    found = pla.fit_many(np.repeat(X, runs, axis=0), np.ones((runs, n)), np.random.default_rng(0))
-    rows = -found.weights[:, 1]
-    assert set(rows) == set(wrong)
-    for limit in 7, 8, n // 2:
-        share = np.mean(np.array(wrong) <= limit)
-        agrees(Proportion.counted(int((rows <= limit).sum()), runs), share, width=0.09)
+
+@pytest.mark.parametrize(
+    ("order", "wrong"), [("cyclic", 1), ("first-mistake", 1), ("random-mistake", 1), ("random-mistake", 1000)]
+)
+def test_a_long_search_for_mistakes_can_be_interrupted(order, wrong):
+    def interrupt(task, share):
+        raise InterruptedError
+
+    n, width = 100_000, 7
+    updates = 2 * kernel._WORK * wrong // (n * width)
+    with progress.listening(interrupt), pytest.raises(InterruptedError):
+        stuck(order, n, range(n - wrong, n), range(width - 2), updates)
 
 
 def test_pausing_the_kernel_changes_nothing():
@@ -150,6 +169,28 @@ def test_the_stump_sorts_inputs_that_are_even_or_crowded(power):
     X, y = x[:, None] ** power, np.where(x + noise > 0, 1, -1)
     fewest = min(((sign * (x - cut) >= 0) != (y > 0)).sum() for cut in x for sign in (1, -1))
     assert (DecisionStump().fit(X, y).predict(X) != y).sum() == fewest
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 300])
+def test_even_inputs_are_sorted_with_no_help_and_crowded_ones_are_given_up(n):
+    columns, orders = np.random.default_rng(n).normal(5, size=(20, n)).round(2), np.empty((20, n), np.intp)
+    assert stumps._spread_out(columns, orders)
+    assert (orders == columns.argsort(kind="stable")).all()
+    assert stumps._spread_out(columns**51, orders) == (n < 300)
+
+
+@given(samples())
+def test_luck_picks_evenly_among_the_best_cuts(sample):
+    X, y = sample
+    cuts = [(j, *gap) for j, column in enumerate(X.T) for gap in pairwise(np.unique(column))]
+    edges = {(j, low, high): np.where(X[:, j] > low, y, -y).sum() for j, low, high in cuts}
+    edges = {(0, np.nan, np.nan): y.sum()} | edges
+    most = max(map(abs, edges.values()))
+    best = [(*cut, -1 if edge < 0 else 1) for cut, edge in edges.items() if abs(edge) == most]
+    copies = np.ones((len(best), 1))
+    luck = (np.arange(len(best)) + 0.5) / len(best)
+    features, signs, gaps = stumps.best_cuts(np.ascontiguousarray(copies[:, None] * X.T), copies * y, luck)
+    np.testing.assert_array_equal(np.c_[features, gaps.T, signs], best)
 
 
 @pytest.mark.parametrize("y", [[0, 1], [1, 0]])
