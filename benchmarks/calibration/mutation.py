@@ -79,14 +79,20 @@ GROUPS = {
             "simulations/kernels/sine.py": ["simulations/test_learning.py"],
             "simulations/kernels/box_tree.py": ["simulations/learners/test_graphs.py"],
             "simulations/kernels/short_lists.py": ["simulations/learners/test_graphs.py"],
-            "simulations/kernels/edges.py": ["simulations/learners/test_propagation.py"],
+            "simulations/kernels/edges.py": [
+                "simulations/learners/test_edges.py",
+                "simulations/learners/test_propagation.py",
+            ],
             "theory/shattering.py": ["theory/test_dichotomies.py"],
             "theory/threshold_functions.py": ["theory/test_perceptrons.py"],
             "simulations/learners/logistic_steps.py": [
                 "simulations/learners/test_long_traces.py",
                 "simulations/learners/test_logistic.py",
             ],
-            "theory/hypothesis_sets/arrangement/*.py": ["theory/test_perceptrons.py"],
+            "theory/hypothesis_sets/arrangement/*.py": [
+                "theory/test_arrangement.py",
+                "theory/test_perceptrons.py",
+            ],
         }
     ),
 }

@@ -1,10 +1,12 @@
 from fractions import Fraction as F
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import simulations
 import theory
+from simulations.kernels import flips as kernel
 
 
 @pytest.mark.parametrize(
@@ -19,6 +21,7 @@ import theory
         (4, 100, F(2, 3)),
         (2, 1500, F(1, 2)),
         (3, 4, F(1)),
+        (3, 4, F(0)),
     ],
     ids=str,
 )
@@ -31,6 +34,45 @@ def test_each_coin_follows_its_exact_law(coins, flips, mu, agrees):
         for heads in round(law.mean * flips), round(law.mean * flips) + 1:
             agrees(simulated.at_least(heads), law.at_least(heads))
         assert sum(simulated.histogram().values()) == 200_000
+
+
+@pytest.mark.parametrize("mu", [F(3, 10), F(1, 300), F(2, 3), F(126, 127), F(37, 64)], ids=str)
+def test_a_flip_is_heads_when_its_own_random_number_is_below_mu(mu):
+    def bits(words):
+        return np.unpackbits(words.view(np.uint8), axis=-1)
+
+    digits, draw = kernel.DIGITS, np.random.default_rng(0).bit_generator.random_raw
+    heads = bits(kernel._biased_words(np.random.default_rng(0), 500, mu, digits))
+    leading = 2 ** np.arange(digits)[::-1] @ bits(draw((digits, 500)))
+    cut, rest = divmod(mu * 2**digits, 1)
+    tied = leading == cut
+    assert (heads == (leading < cut))[~tied].all()
+    assert heads[tied].sum() == sum(F(word, 2**64) < rest for word in draw(tied.sum()).tolist())
+
+
+@pytest.mark.parametrize("flips", [1, 5, 32, 33, 63, 64, 65, 128, 150])
+@pytest.mark.parametrize("coins", [1, 3, 13])
+def test_each_coin_has_its_own_random_bits(coins, flips, monkeypatch):
+    def watch(rng, size, mu, digits):
+        sizes.append(size)
+        return np.zeros(size, np.uint64)
+
+    sizes = []
+    monkeypatch.setattr(kernel, "_biased_words", watch)
+    kernel.flip(np.random.default_rng(0), 1, coins, flips, F(1, 2))
+    single_bits = np.packbits(np.eye(64 * sizes[0], dtype=bool), axis=1).view(np.uint64)
+    owners = np.array([kernel._count_heads(words, coins, flips) for words in single_bits])
+    assert owners.sum(axis=0).tolist() == [flips] * coins
+    assert owners.sum(axis=1).max() == 1
+
+
+def test_a_trial_of_very_many_coins_is_not_held_as_bits(monkeypatch):
+    """They would take 1.6 GB."""
+    monkeypatch.delattr(kernel, "_biased_words")
+    rng = SimpleNamespace(
+        integers=np.random.default_rng(0).integers, binomial=lambda n, p, size: np.zeros(size, int)
+    )
+    assert kernel.flip(rng, 1, 10**7, 1280, F(1, 2)).tolist() == [[0]] * 4
 
 
 def test_the_random_coin_is_the_first_as_often_as_chance_has_it(agrees):

@@ -55,6 +55,39 @@ def test_the_two_kernels_agree_on_large_noisy_samples(hypotheses, level, monkeyp
     assert stats.ks_2samp(*samples).pvalue > 1 - level()
 
 
+def gap_of_the_walk(places, counts, expected, intervals):
+    """Read V at both ends of each segment, and on both sides of each example."""
+    values, places = [counts[:, 1].sum() - expected[:, 1].sum()], iter(places)
+    for (plus, minus), (mean_plus, mean_minus) in zip(counts, expected, strict=True):
+        last = 0
+        for place, jump in [*sorted((next(places), jump) for jump in [1] * plus + [-1] * minus), (1, 0)]:
+            before, last = values[-1] + (place - last) * (mean_minus - mean_plus), place
+            values += [before, before + jump]
+    V = np.array(values)
+    return abs(np.triu(V - V[:, None] + V[0]) if intervals else V).max()
+
+
+@pytest.mark.parametrize("intervals", [False, True])
+@pytest.mark.parametrize("n", [1, 2, 9, 40])
+@pytest.mark.parametrize(
+    "shares",
+    [[[1, 0]], [[0, 1]], [[0, 0.3], [0.5, 0], [0, 0.2]], [[0.1, 0.2], [0.4, 0.1], [0, 0.2]]],
+    ids=str,
+)
+def test_sorted_samples_against_the_walk_on_the_same_draws(shares, n, intervals, monkeypatch):
+    monkeypatch.setattr(line, "BLOCK_WORDS", 4 * n)
+    expected = n * np.array(shares, float)
+    counts = np.random.default_rng(n).multinomial(n, np.ravel(shares), 30).reshape(30, -1, 2)
+    places = np.random.default_rng(0).bit_generator.random_raw(15 * n).view(np.uint32) / 2**30 % 1
+    slow = [
+        gap_of_the_walk(*own, expected, intervals) / n
+        for own in zip(places.reshape(30, n), counts, strict=True)
+    ]
+    assert line.suprema(np.random.default_rng(0), counts, expected, intervals) == pytest.approx(
+        slow, abs=1e-6
+    )
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_first_example_is_placed_by_the_first_random_word(seed):
     place = np.random.default_rng(seed).random()

@@ -1,16 +1,19 @@
 import math
-from itertools import combinations
+from itertools import combinations, count
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy.linalg import block_diag
 
 import theory
 from proofs_check import strategies
 from tests import oracles
-from theory import Dichotomies, InputError, TooLargeError, bounding_function
+from theory import Dichotomies, InputError, TooLargeError, bounding_function, progress, shattering
 
 tables = arrays(
     int, st.tuples(st.integers(1, 30), st.integers(1, 6)), elements=st.integers(0, 1), fill=st.nothing()
@@ -85,10 +88,33 @@ def test_larger_tables(shape, density):
     assert len(np.unique(table[:, found.points], axis=0)) == 2**found.lower
 
 
-def test_past_its_time_it_gives_honest_limits():
+@given(tables)
+@example(block_diag([[1, 0, 0], [1, 0, 1], [1, 1, 0], [1, 1, 1]], np.eye(4, dtype=int)))
+def test_pausing_the_search_at_every_step_changes_nothing(table):
+    """In the example, the point that is tried first lies in no shattered pair."""
+    advance, subsets = shattering._Search.advance, list(Dichotomies(table).shattered_subsets())
+    with patch.object(shattering._Search, "advance", lambda search, _: advance(search, 1)):
+        assert list(Dichotomies(table).shattered_subsets()) == subsets
+        assert Dichotomies(table).vc_dimension == oracles.vc_dimension(table.tolist())
+
+
+def test_past_its_time_it_gives_honest_limits(monkeypatch):
+    monkeypatch.setattr(shattering, "time", SimpleNamespace(monotonic=count(100).__next__))
     family = Dichotomies(np.random.default_rng(0).integers(2, size=(3000, 400)))
-    found = family.largest_shattered(seconds=0.2)
+    shares = []
+    with progress.listening(lambda _, share: shares.append(share)):
+        found = family.largest_shattered(seconds=8)
+    assert shares == [second / 8 for second in range(1, 8)]
     assert family.shatters(found.points)
     assert not found.is_exact
     assert found.upper >= 10
     assert "between" in repr(found)
+
+
+def test_short_of_memory_it_goes_as_far_as_it_can(monkeypatch):
+    monkeypatch.setattr(shattering, "MAX_CELL_BYTES", 2**3 * 8)  # Eight cells of one word.
+    family = theory.bounding_family(6, 6)
+    found = family.largest_shattered()
+    assert (found.lower, found.upper) == (3, 5)
+    with pytest.raises(TooLargeError, match="sets of 4 points"):
+        list(family.shattered_subsets())

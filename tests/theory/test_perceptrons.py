@@ -7,7 +7,15 @@ from hypothesis import strategies as st
 
 from proofs_check import strategies
 from tests import oracles
-from theory import InputError, Perceptrons, Points, RoundingWarning, TooLargeError, count_threshold_functions
+from theory import (
+    InputError,
+    Perceptrons,
+    Points,
+    RoundingWarning,
+    TooLargeError,
+    count_threshold_functions,
+    progress,
+)
 from theory.hypothesis_sets import arrangement
 
 
@@ -78,7 +86,45 @@ def test_pausing_changes_nothing(monkeypatch):
     whole = Perceptrons(4).dichotomies(cube(4))
     monkeypatch.setattr(arrangement, "_SLICE", 1)
     monkeypatch.setattr(arrangement, "_FIRST_WORDS", 1)
-    assert Perceptrons(4).dichotomies(points) == whole
+    shares = []
+    with progress.listening(lambda _, share: shares.append(share)):
+        assert Perceptrons(4).dichotomies(points) == whole
+    assert shares == sorted(shares)
+    assert 0 <= shares[0] < shares[-1] == 1
+
+
+@pytest.mark.parametrize(("dim", "n"), [(1, 5), (2, 7), (3, 8), (5, 8)])
+def test_no_move_of_a_listing_writes_past_the_room_that_it_asked_for(dim, n, monkeypatch):
+    def one_move(entries, steps, nodes, exact, listing, depth, _):
+        beyond = listing.regions[arrangement.walk.room_needed(nodes[depth]) :]
+        beyond[:] = 2**63
+        depth = walk(entries, steps, nodes, exact, listing, depth, 1)
+        assert (beyond == 2**63).all()
+        return depth
+
+    walk, perceptrons = arrangement.walk.walk, Perceptrons(dim)
+    monkeypatch.setattr(arrangement.walk, "walk", one_move)
+    assert len(perceptrons.dichotomies(np.random.default_rng(0).normal(size=(n, dim)))) == perceptrons.growth(
+        n
+    )
+
+
+def test_small_integers_need_no_exact_arithmetic(monkeypatch):
+    monkeypatch.delattr(arrangement.residues, "reduce")
+    assert Perceptrons(4).count(cube(4)) == 1882
+
+
+@pytest.mark.parametrize("bits", [30, 60, 400, 750, 1100])
+@given(point_sets(7, 4), st.data())
+def test_a_shear_changes_nothing_however_steep(bits, points, data):
+    points = [point for point in Points.read(points) if any(point)] or [[1]]
+    dim = len(points[0])
+    slopes = data.draw(st.lists(st.sampled_from([0, 1, 2**bits + 1, -(2**bits)]), min_size=dim, max_size=dim))
+    sheared = [[x + slope * y for x, y, slope in zip(p, [*p[1:], 0], slopes, strict=True)] for p in points]
+    perceptrons = Perceptrons(dim, bias=False)
+    family = perceptrons.dichotomies(points)
+    assert perceptrons.dichotomies(sheared) == family
+    assert perceptrons.count(sheared) == len(family)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +155,14 @@ def test_rounding_noise_is_counted_exactly_and_named():
     points = np.array([(7, 1), (1, 2), (2, 3), (3, 4), (0, 9)]) @ turn
     with pytest.warns(RoundingWarning, match="points 1, 2, 3 "):
         assert Perceptrons().count(points) == oracles.regions(points.tolist())
+
+
+@pytest.mark.parametrize("dim", [3, 4])
+def test_in_more_dimensions_only_the_points_near_a_line_are_named(dim):
+    points = np.random.default_rng(0).normal(size=(7, dim))
+    points[6] = points[4] + (points[5] - points[4]) / 3
+    with pytest.warns(RoundingWarning, match="points 4, 5, 6 "):
+        assert Perceptrons(dim).count(points) == Perceptrons(dim).growth(7)
 
 
 def test_the_noise_of_single_precision_is_named_too():
@@ -145,6 +199,7 @@ def test_growth():
         (lambda: Perceptrons(2, bias=False).count([(1, 1), (0, 0)]), "point 1 is the origin"),
         (lambda: Perceptrons(3).count([(1, 1)]), "dimension 3, not 2"),
         (lambda: Perceptrons(0), "dim must be"),
+        (lambda: count_threshold_functions(9), "at most 8"),
         (lambda: Perceptrons(2, bias="no"), "bias must be"),
         (lambda: Perceptrons(1).realize([1, 2], [1]), "2 points but 1 labels"),
         (lambda: Perceptrons(1).realize([1, 2], [1, 2]), "only 0 and 1"),

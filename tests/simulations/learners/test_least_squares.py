@@ -6,6 +6,7 @@ import sympy
 from sklearn.linear_model import RidgeClassifier
 from sklearn.preprocessing import PolynomialFeatures
 
+from simulations.kernels.least_squares import solve
 from simulations.learners import LeastSquares, LeastSquaresClassifier
 from tests.estimator_checks import assert_passes_sklearn_checks
 from theory import InputError, TooLargeError
@@ -107,3 +108,21 @@ def test_bad_input_is_named(settings, cause):
 def test_too_many_features_are_refused():
     with pytest.raises(TooLargeError, match="features"):
         LeastSquares(degree=9).fit(np.ones((3, 50)), [0, 1, 2])
+
+
+@pytest.mark.parametrize("has_bias", [True, False])
+@pytest.mark.parametrize("penalties", [[0, 0], [0, 0, 0, 0], [0, 2, 3], [0.5, 2, 3]], ids=str)
+def test_the_kernel_leaves_only_dependent_columns_to_the_single_fits(penalties, has_bias):
+    rng, count, dependent = np.random.default_rng(0), 101, 57
+    design, targets = rng.normal(size=(len(penalties), count, 7)), rng.normal(size=(count, 7))
+    design[0] = 1
+    design[-1, dependent] = 0.3 * design[not has_bias : -1, dependent].sum(axis=0)
+    weights = solve(design[1:], targets, np.array(penalties, float), has_bias)
+    used = slice(not has_bias, None)
+    for problem in range(count):
+        if problem == dependent and not any(penalties):
+            assert np.isnan(weights[-1, problem])
+            continue
+        A, expected = design[used, problem], np.zeros(len(penalties))
+        expected[used] = np.linalg.solve(A @ A.T + np.diag(penalties[used]), A @ targets[problem])
+        np.testing.assert_allclose(weights[:, problem], expected, atol=1e-10)

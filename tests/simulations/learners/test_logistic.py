@@ -10,7 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from proofs_check.far_examples import TwoClasses
 from simulations import Estimate, Proportion
-from simulations.learners import LogisticRegression, logistic_loss, logistic_newton
+from simulations.learners import LogisticRegression, logistic_loss, logistic_newton, logistic_steps
 from tests.estimator_checks import assert_passes_sklearn_checks
 from theory import InputError, TooLargeError
 
@@ -209,6 +209,13 @@ def test_sgd_stops_at_the_first_epoch_that_barely_moves():
     moves = np.linalg.norm(np.diff(model.fit(*noisy(100)).trace_.weights[::100], axis=0), axis=1)
     assert (model.n_epochs_, model.n_steps_) == (len(moves), 100 * len(moves))
     assert moves[-1] < 0.01 <= moves[:-1].min()
+
+
+def test_pausing_sgd_within_an_epoch_changes_nothing(monkeypatch):
+    model = LogisticRegression(optimizer="sgd", learning_rate=0.01, tol=0.01, random_state=0, keep_trace=True)
+    whole, stretches = model.fit(*noisy(100)).trace_.weights, logistic_steps._stretches
+    monkeypatch.setattr(logistic_steps, "_stretches", lambda epochs, _: stretches(epochs, 37))
+    assert np.array_equal(model.set_params(max_steps=2 * len(whole)).fit(*noisy(100)).trace_.weights, whole)
 
 
 def test_the_course_sgd_experiment(agrees):
