@@ -183,13 +183,13 @@ lines_break_at_four = Theorem(
 )
 
 shatters_r = Theorem(
-    "r weights shatter r points",
+    "perceptrons with r weights shatter r points",
     Statement([integer(r, 1)], R(r, r), "==", 2**r),
     Algebra(cover.at(n=r), sums.all_terms.at(n=r - 1, k=r)),
 )
 
 breaks_after_r = Theorem(
-    "r weights shatter no r + 1 points",
+    "perceptrons with r weights shatter no r + 1 points",
     Statement([integer(r, 1)], R(r + 1, r), "==", 2 ** (r + 1) - 2),
     Algebra(cover.at(n=r + 1), sums.all_but_one.at(n=r)),
 )

@@ -44,7 +44,9 @@ curvature = Theorem(
     Algebra(),
 )
 
-convex = Theorem("p (1 − p) is positive, so it is convex", Statement([real(z)], 0, "<", _spread), Algebra())
+convex = Theorem(
+    "the curvature p (1 − p) is positive, so it is convex", Statement([real(z)], 0, "<", _spread), Algebra()
+)
 
 as_in_regression = Theorem(
     "linear regression has the same gradient, with the score for p",
