@@ -322,3 +322,8 @@ def test_a_learner_that_rules_out_a_class_has_no_mean_cross_entropy():
 
 def test_a_few_trials_clear_no_tail():
     assert "too few trials" in repr(simulations.Tailed.of_sizes(np.ones(2)))
+
+
+def test_scikit_learn_still_checks_the_settings_of_a_learner_in_an_experiment():
+    with pytest.raises(InputError, match="cache_size' parameter"):
+        simulations.learning_runs(SVC(cache_size=0), targets.Circle(), n=20, trials=3, seed=0)

@@ -129,3 +129,9 @@ def test_a_string_of_bits_is_not_one_number(tmp_path):
     (path := tmp_path / "table.txt").write_text("001\n000\n")
     with pytest.raises(InputError, match=r"line 1.*several signs"):
         read_table(path).signs()
+
+
+@pytest.mark.parametrize("blank", [" ", "\t", "\N{NO-BREAK SPACE}"], ids=ascii)
+def test_cells_are_trimmed_of_any_blank(blank, tmp_path):
+    (path := tmp_path / "padded.csv").write_text(f"x,y\n1,{blank}2\n3{blank},4\n5,6\n", encoding="utf-8-sig")
+    assert read_table(path).numbers() == [["1", "2"], ["3", "4"], ["5", "6"]]

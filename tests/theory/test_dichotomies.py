@@ -118,3 +118,12 @@ def test_short_of_memory_it_goes_as_far_as_it_can(monkeypatch):
     assert (found.lower, found.upper) == (3, 5)
     with pytest.raises(TooLargeError, match="sets of 4 points"):
         list(family.shattered_subsets())
+
+
+@pytest.mark.parametrize("n", [65, 128, 200])
+def test_long_rows_count_once_each(n):
+    """Rows that differ only in the top bits of their words are apt to share a checksum."""
+    rng = np.random.default_rng(n)
+    table = np.repeat(rng.integers(2, size=(3, n)), 20, axis=0)
+    table[:, 63::64] = rng.integers(2, size=(60, n // 64))
+    assert sorted(Dichotomies(table)) == sorted(set(map(tuple, (2 * table - 1).tolist())))

@@ -70,3 +70,10 @@ def test_triangles_are_exact_where_floats_see_parallel_chords(way, count):
     possible = {labels for labels in product((1, -1), repeat=7) if Triangles().realize(points, labels)}
     assert set(Triangles().dichotomies(points)) == possible
     assert len(possible) == count
+
+
+def test_points_a_rounding_apart_on_a_line_are_named_and_equal_ones_are_not():
+    x = 2**0.5
+    assert Rays().count([x, 3, x]) == 3
+    with pytest.warns(RoundingWarning, match="points 0, 2 "):
+        assert Rays().count([x, 3, x + 2**-52]) == 4
