@@ -31,11 +31,8 @@ def separate(points: Points, positive: NDArray[np.bool_], bias: bool) -> Realiza
     if min(points.dim, len(points)) > MAX_DIM or points.dim > 10 * MAX_DIM:
         raise TooLargeError(f"exact separation goes to {MAX_DIM} dimensions, or 1,000 for so many points")
     signs = np.where(positive, 1, -1)
-    matrix = _Matrix(
-        np.vstack(
-            [*[signs] * bias, *(points.integers(axis) * signs for axis in range(points.dim)), abs(signs)]
-        )
-    )
+    signed = [signs] * bias + [points.integers(axis) * signs for axis in range(points.dim)]
+    matrix = _Matrix(np.vstack([*signed, np.ones_like(signs)]))
     basis, amounts, prices = _first_phase(matrix)
     if prices[-1] > 0:
         scales = np.array((1,) * bias + points.denominators, object)
