@@ -15,7 +15,7 @@ import sympy
 from scipy.stats import norm
 from sympy import Rational, exp, log, oo, pi
 
-from proofs_check.checks import on_grid, on_small_cases
+from proofs_check.checks.grids import on_grid, on_small_cases
 from proofs_check.engine import trust
 from proofs_check.engine.discovery import modules_of
 from proofs_check.prover import Algebra, Lemma, Quantity, Statement, Theorem, Total, integer, positive
