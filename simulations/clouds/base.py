@@ -36,6 +36,7 @@ class Task:
 
     Examples
     --------
+    >>> from simulations.clouds import Moons
     >>> Moons().split(labels=3, rng=0).with_labels(1).y
     array([0, 1])
     """
@@ -73,6 +74,7 @@ class Cloud(ABC):
 
     Examples
     --------
+    >>> from simulations.clouds import Gaussians
     >>> X, y = Gaussians().sample(100, rng=0)
     >>> X.shape, set(y.tolist())
     ((100, 2), {0, 1})

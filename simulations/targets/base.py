@@ -49,6 +49,7 @@ class Target(ABC):
 
     Examples
     --------
+    >>> from simulations.targets import Sinusoid
     >>> X, y = Sinusoid(noise=0.1, low=0, high=2).sample(5, seed=0)
     >>> X.shape, y.shape
     ((5, 1), (5,))
@@ -93,6 +94,7 @@ class Target(ABC):
 
         Examples
         --------
+        >>> from simulations.targets import Circle
         >>> X, y = Circle().sample(100, seed=0)
         >>> X.shape, set(y.tolist())
         ((100, 2), {1.0, -1.0})
