@@ -1,0 +1,1 @@
+"""The playground: one HTML file that runs the library in a browser."""
