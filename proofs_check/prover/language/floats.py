@@ -1,6 +1,8 @@
 """Evaluating a tree on arrays, as signs and logarithms, so that 1e-800 is an ordinary value.
 
-This guides searches and decides nothing. NaN stands for "undefined, or out of reach".
+Of the three float evaluators it has the widest range, which counterexamples need, and is the slowest.
+It guides searches and decides nothing. NaN stands for "undefined, or out of reach". A term ``0 * x``
+is there to pass on a NaN in x.
 """
 
 import math
@@ -12,6 +14,7 @@ import numpy as np
 
 from proofs_check.prover.checker import RELATIONS, Expr
 from proofs_check.prover.checker.functions import DEFINITIONS
+from proofs_check.prover.language.ufuncs import log_factorial, log_normal_cdf, satisfies
 from theory.support.formatting import log_of
 
 ROUNDING = 2e-15
@@ -63,8 +66,7 @@ class Estimates:
     def holds(self, formula: Expr) -> Any:
         """Where it holds. Sides that are equal up to rounding count as equal."""
         if formula.op in RELATIONS:
-            sign = self.of(formula.gap).sign
-            return reduce(np.logical_or, (sign == wanted for wanted in RELATIONS[formula.op]))
+            return satisfies(self.of(formula.gap).sign, formula.op)
         return reduce({"and": np.logical_and, "or": np.logical_or}[formula.op], map(self.holds, formula.args))
 
     def _of(self, expr: Expr) -> LogFloat:
@@ -197,29 +199,22 @@ def _wave(function: Callable[[Any], Any], x: LogFloat) -> LogFloat:
     return _rounded(np.sign(value), np.log(abs(value)), x.log_error)
 
 
-def _log_factorial(x: Any) -> Any:
-    from scipy.special import gammaln  # Most statements do without SciPy, which is slow to import.
-
-    return gammaln(x + 1)
-
-
 def _factorial(x: LogFloat) -> LogFloat:
-    return _only_where(x.value > -1, _rounded(1.0, _log_factorial(x.value)))
+    return _only_where(x.value > -1, _rounded(1.0, log_factorial(x.value)))
 
 
 def _binomial(top: LogFloat, bottom: LogFloat) -> LogFloat:
     n, k = top.value, bottom.value
-    log = _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
-    ways = _rounded(1.0, log, log + np.log(ROUNDING * _log_factorial(n)))
+    log = log_factorial(n) - log_factorial(k) - log_factorial(n - k)
+    ways = _rounded(1.0, log, log + np.log(ROUNDING * log_factorial(n)))
     is_defined = (n >= 0) & (n % 1 == 0) & (k % 1 == 0)
     return _only_where(is_defined, _where((k >= 0) & (k <= n), ways, LogFloat(0.0, -np.inf)))
 
 
 def _normal_cdf(x: LogFloat) -> LogFloat:
-    from scipy.special import log_ndtr
-
     log_density = -(x.value**2) / 2
-    return _rounded(1 + 0 * x.sign, log_ndtr(x.value), log_density + np.fmax(x.log_error, math.log(ROUNDING)))
+    log_error = log_density + np.fmax(x.log_error, math.log(ROUNDING))
+    return _rounded(1 + 0 * x.sign, log_normal_cdf(x.value), log_error)
 
 
 def _binomial_cdf(j: LogFloat, n: LogFloat, p: LogFloat) -> LogFloat:
@@ -228,7 +223,7 @@ def _binomial_cdf(j: LogFloat, n: LogFloat, p: LogFloat) -> LogFloat:
     last, flips, bias = np.floor(j.value), n.value, p.value
     chance = np.select([last < 0, last >= flips], [0, 1], betainc(flips - last, last + 1, 1 - bias))
     is_defined = (flips >= 0) & (flips % 1 == 0) & (bias >= 0) & (bias <= 1) & ~np.isnan(last)
-    log_ways = _log_factorial(flips) - _log_factorial(last) - _log_factorial(flips - last)
+    log_ways = log_factorial(flips) - log_factorial(last) - log_factorial(flips - last)
     log_last_term = log_ways + last * np.log(bias) + (flips - last) * np.log1p(-bias)
     ratio = last * (1 - bias) / ((flips - last + 1) * bias)  # Far out, the tail is nearly a geometric series.
     is_far = (chance < 1e-280) & (last >= 0) & (bias < 1)

@@ -1,34 +1,30 @@
-"""Values in floats at many points, with bounds on their rounding errors. Exact zeros stay exact."""
+"""Values in floats at many points, with bounds on their rounding errors.
 
+Unlike ``language.floats`` it takes no logarithms, so an exact 0 stays exact and shows where a bound is tight.
+"""
+
+import math
 from collections.abc import Callable
 from functools import reduce
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from proofs_check.prover.checker import Expr, unfolded
+from proofs_check.prover.language.ufuncs import ELEMENTARY, log_factorial, log_normal_cdf
 
 ROUNDING = 1e-15
 UNDERFLOW = 1e-300
 MAX_TERMS = 64
 """A longer sum has no value here."""
 
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "pow": np.power,
-    "exp": np.exp,
-    "log": np.log,
-    "sin": np.sin,
-    "cos": np.cos,
-    "abs": np.abs,
-    "max": np.maximum,
-    "floor": np.floor,
-    "normal_cdf": lambda x: _special().ndtr(x),
-    "factorial": lambda n: _special().gamma(n + 1),
-}
+_FACTORIALS = np.array([float(math.factorial(n)) for n in range(171)])
+"""All that a float can hold."""
 
 
 class Rough(NamedTuple):
+    """Floats, each with a bound on its absolute error."""
+
     value: Any
     error: Any
 
@@ -43,7 +39,7 @@ class Rough(NamedTuple):
 
 
 class Points:
-    """Values of some variables, at each of ``count`` points."""
+    """Values of some variables, at an array of points. Call it with a tree to evaluate that there."""
 
     def __init__(self, values: dict[str, Rough], shape: tuple[int, ...]) -> None:
         self.values = values
@@ -76,14 +72,12 @@ class Points:
         if expr.op == "sum":
             return self._sum(expr)
         if expr.op == "log" and expr.args[0].op == "factorial":
-            return _applied(lambda n: _special().gammaln(n + 1), [self._of(expr.args[0].args[0])])
+            return _applied(log_factorial, [self._of(expr.args[0].args[0])])
         args = [self._of(arg) for arg in expr.args]
         if expr.op in ("add", "mul"):
             return reduce(_plus if expr.op == "add" else _times, args)
         if expr.op == "binomial":
-            n, k = (arg.value for arg in args)
-            count = np.where((k < 0) | (k > n), 0, np.where(n < 10_000, _special().binom(n, k), np.nan))
-            return Rough(count, 1e-9 * count)
+            return _binomial(*args)
         return _applied(_FUNCTIONS[expr.op], args) if expr.op in _FUNCTIONS else Rough(np.nan, np.nan)
 
     def _sum(self, expr: Expr) -> Rough:
@@ -93,9 +87,8 @@ class Points:
         index = low + np.arange(MAX_TERMS).reshape(-1, *[1] * len(self.shape))
         terms = Points(self.values | {expr.name: Rough(index, 0.0)}, index.shape)(expr.args[0])
         value, error = (np.where(index <= high, part, 0).sum(axis=0) for part in terms)
-        return Rough(
-            np.where(high - low < MAX_TERMS, value, np.nan), error + MAX_TERMS * ROUNDING * abs(value)
-        )
+        error += MAX_TERMS * ROUNDING * abs(value)
+        return Rough(np.where(high - low < MAX_TERMS, value, np.nan), error)
 
 
 def _plus(a: Rough, b: Rough) -> Rough:
@@ -120,16 +113,35 @@ def _applied(function: Callable[..., Any], args: list[Rough]) -> Rough:
     error = 100 * ROUNDING * abs(value) + UNDERFLOW
     for place, arg in enumerate(args):
         if np.any(arg.error):
-            step = np.where(
-                arg.error > 0, arg.error + ROUNDING * abs(arg.value), 0
-            )  # A smaller one would be lost.
-            moved = (
-                function(*values[:place], arg.value + way * step, *values[place + 1 :]) for way in (1, -1)
-            )
-            error = error + np.fmax(*(abs(each - value) for each in moved))
+            # A step that is under the argument's own rounding would be lost.
+            step = np.where(arg.error > 0, arg.error + ROUNDING * abs(arg.value), 0)
+            above = function(*values[:place], arg.value + step, *values[place + 1 :])
+            below = function(*values[:place], arg.value - step, *values[place + 1 :])
+            error = error + np.fmax(abs(above - value), abs(below - value))
     return Rough(value, error)
 
 
-def _special() -> Any:
-    """SciPy is slow to import, and most goals do without it."""
-    return import_module("scipy.special")
+def _binomial(top: Rough, bottom: Rough) -> Rough:
+    from scipy.special import binom  # SciPy is slow to import, and most goals do without it.
+
+    n, k = top.value, bottom.value
+    count = np.where(n < 10_000, binom(n, k), np.nan)
+    count = np.where((k < 0) | (k > n), 0, count)
+    return Rough(count, 1e-9 * count)
+
+
+def _factorial(n: Any) -> Any:
+    """Whole numbers are looked up, since the exponential of the logarithm would not be exact."""
+    is_listed = (n % 1 == 0) & (n >= 0) & (n < len(_FACTORIALS))
+    listed = _FACTORIALS[np.where(is_listed, n, 0).astype(int)]
+    return np.select([is_listed, n > -1], [listed, np.exp(log_factorial(n))], np.nan)
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **ELEMENTARY,
+    "sin": np.sin,
+    "cos": np.cos,
+    "floor": np.floor,
+    "normal_cdf": lambda x: np.exp(log_normal_cdf(x)),
+    "factorial": _factorial,
+}

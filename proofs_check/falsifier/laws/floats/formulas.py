@@ -1,7 +1,8 @@
 """Evaluating one formula at many outcomes of each point. This is the search's inner loop.
 
-NumPy's own arithmetic screens the outcomes. Whatever it cannot settle (a near tie, an overflow, a
-rarer function) goes to the language's evaluator, which tracks rounding errors and is much slower.
+Unlike the prover's two float evaluators it tracks no rounding errors, which would cost too much here.
+Whatever NumPy's own arithmetic cannot settle (a near tie, an overflow, a rarer function) goes to
+``prover.language.floats``, which is much slower.
 """
 
 from collections.abc import Callable, Collection
@@ -15,18 +16,15 @@ from proofs_check.falsifier.points import Points, count
 from proofs_check.prover.checker import RELATIONS, Expr, node, variable
 from proofs_check.prover.language.floats import LogFloat, estimate
 from proofs_check.prover.language.printing import signed_terms
+from proofs_check.prover.language.ufuncs import ELEMENTARY, satisfies
 
 NEAR_TIE = 2e-14
 
 _NUMPY: dict[str, Callable[..., Any]] = {
+    **ELEMENTARY,
     "add": lambda *terms: reduce(np.add, terms),
     "mul": lambda *factors: reduce(np.multiply, factors),
-    "pow": lambda base, exponent: base**exponent,
-    "abs": np.abs,
-    "max": np.maximum,
     "min": np.minimum,
-    "exp": np.exp,
-    "log": np.log,
     "kl": lambda p, q: rel_entr(p, q) + rel_entr(1 - p, 1 - q),
 }
 
@@ -68,7 +66,7 @@ class PreparedFormula:
             sign = np.sign(gap)
             if (is_unsure := ~(abs(gap) > NEAR_TIE * (abs(right) + 0.05))).any():
                 sign[is_unsure] = self._carefully(event.gap, owner, values, is_unsure).sign
-            return reduce(np.logical_or, (sign == wanted for wanted in RELATIONS[event.op])) + 0 * sign
+            return satisfies(sign, event.op) + 0 * sign  # NaN stays NaN.
         # One true part decides an "or", and one false part an "and", even if another is undefined.
         parts = [self._truth(part, owner, values) for part in event.args]
         decisive = 1 if event.op == "or" else 0
@@ -87,9 +85,8 @@ class PreparedFormula:
     def _carefully(self, expr: Expr, owner: Any, values: Points, where: Any) -> LogFloat:
         owners = np.broadcast_to(owner, where.shape)[where]
         at = {name: self._points[name][owners] for name in expr.variables - self._varying}
-        return estimate(
-            expr, at | {name: np.broadcast_to(x, where.shape)[where] for name, x in values.items()}
-        )
+        at |= {name: np.broadcast_to(x, where.shape)[where] for name, x in values.items()}
+        return estimate(expr, at)
 
 
 def _plain(expr: Expr, values: Points) -> Any:
