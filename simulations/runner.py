@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 
 from simulations import cluster
 from simulations.estimates.means import Estimate, Proportion
-from theory.support import arguments, progress
+from theory.support import arguments, compiling, progress
 from theory.support.cores import usable_cores
 from theory.support.errors import InputError, TooLargeError
 from theory.support.formatting import quote, show
@@ -48,6 +48,7 @@ CHUNKS_PER_BLOCK = 256
 MIN_TASK_NANOSECONDS = 100_000_000
 MAX_TASK_NANOSECONDS = 2_000_000_000
 TASKS_PER_THREAD = 4
+MAX_UNCOMPILED_NANOSECONDS = 2_000_000  # Uncompiled, a kernel takes some 300 times as long.
 
 _Estimates: TypeAlias = dict[str, Estimate]
 
@@ -125,6 +126,8 @@ def run_trials(
     if (days := total * round(cost) // 86_400_000_000_000) >= MAX_DAYS:
         raise TooLargeError(f"{total:,} trials would take about {show(days)} days on one core")
     check_executor(executor)
+    if total * cost > MAX_UNCOMPILED_NANOSECONDS:
+        compiling.expect_long_job()
     with ExitStack() as stack:
         if executor is not None:
             executor = cluster.wrap_if_dask(executor, None if workers is None else threads)

@@ -18,7 +18,7 @@ from proofs_check.cli import main
 from proofs_check.engine.files import replacing
 from simulations import run_trials
 from theory import InputError
-from theory.support import compiling, progress
+from theory.support import compiling, kernel_cache, progress
 
 STUCK_COMMAND = """
 import hashlib, sys
@@ -131,7 +131,7 @@ def fresh_kernel(tmp_path, monkeypatch):
         spec = importlib.util.spec_from_file_location(path.stem, path)
         monkeypatch.setitem(sys.modules, path.stem, module := importlib.util.module_from_spec(spec))
         spec.loader.exec_module(module)
-        return compiling.kernel(module.f)
+        return kernel_cache.cached_jit(module.f)
 
     return load
 
@@ -143,8 +143,8 @@ def test_kernels_run_when_no_folder_can_be_written(fresh_kernel, monkeypatch):
 
 
 def test_kernels_keep_the_ordinary_cache_if_numba_changes_its_internals(fresh_kernel, monkeypatch):
-    monkeypatch.setattr(compiling, "_CACHE_INTERNALS", ("_removed_from_numba",))
-    monkeypatch.setattr(compiling, "_save_code_then_index", raising(AttributeError()))
+    monkeypatch.setattr(kernel_cache, "_CACHE_INTERNALS", ("_removed_from_numba",))
+    monkeypatch.setattr(kernel_cache, "_save_code_then_index", raising(AttributeError()))
     assert fresh_kernel("x + 1")(1) == 2
     later = fresh_kernel("x + 1")
     assert (later(1), sum(later.stats.cache_hits.values())) == (2, 1)
@@ -167,7 +167,7 @@ def test_a_full_disk_leaves_no_stale_kernel(fresh_kernel, monkeypatch):
 def test_a_changed_helper_in_another_file_is_compiled_anew(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr(compiling, "_OURS", ("own_",))
+    monkeypatch.setattr(kernel_cache, "_OURS", ("own_",))
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "own_user.py").write_text("from own_helper import g\ndef f(x): return g(x)")
     for step in 1, 10:
@@ -175,7 +175,7 @@ def test_a_changed_helper_in_another_file_is_compiled_anew(tmp_path, monkeypatch
             f"from theory.support.compiling import helper\n@helper\ndef g(x): return x + {step}"
         )
         importlib.invalidate_caches()
-        compiling._stamp.cache_clear()
+        kernel_cache._stamp.cache_clear()
         assert compiling.kernel(importlib.import_module("own_user").f)(1) == 1 + step
         del sys.modules["own_user"], sys.modules["own_helper"]
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from theory.support.arrays import Array
-from theory.support.compiling import inline, kernel
+from theory.support.compiling import inline, kernel_if_large
 
 
 def scores(weights: Array, features: Array, signs: bool = False) -> Array:
@@ -18,7 +18,7 @@ def scores(weights: Array, features: Array, signs: bool = False) -> Array:
     return _scores(np.ascontiguousarray(weights), columns, signs)
 
 
-@kernel
+@kernel_if_large(lambda weights, columns, _: weights.size * columns.shape[2] + columns.size)
 def _scores(weights: Array, columns: Array, signs: bool) -> Array:
     dim, samples, n = columns.shape
     result = np.empty((max(len(weights), samples), n))
@@ -38,7 +38,7 @@ def _scores(weights: Array, columns: Array, signs: bool) -> Array:
     return result
 
 
-@kernel
+@kernel_if_large(lambda first, second, *_: 50 * len(second))
 def positive_shares(first: Array, second: Array, low: float, high: float) -> Array:
     """For pairs of lines (b, w1, w2): the square's shares where the first, the second and both are positive.
 

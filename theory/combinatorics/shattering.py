@@ -18,14 +18,14 @@ from numpy.typing import NDArray
 
 from theory.support import progress
 from theory.support.bits import Words, popcount
-from theory.support.compiling import helper, inline, kernel
+from theory.support.compiling import helper, inline, kernel_if_large, record
 from theory.support.errors import TooLargeError
 
 MAX_CELL_BYTES = 2**31
 
 _FOUND, _PAUSED, _FINISHED = range(3)
 
-_LEVEL = np.dtype([("candidates", "i8"), ("next", "i8")])
+_LEVEL = record([("candidates", "i8"), ("next", "i8")])
 """The search's state at one depth: how many points are candidates, and which is to be tried next."""
 
 
@@ -133,7 +133,7 @@ class _SubsetSearch:
         return tuple(sorted(self._candidates[np.arange(len(places)), places].tolist()))
 
 
-@kernel
+@kernel_if_large(lambda columns, cells, *_: 20 * cells.size * len(columns) ** 3)
 def _advance(
     columns: Words,
     cells: Words,

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from theory.support import arguments
 from theory.support.bits import Words, popcount
-from theory.support.compiling import helper, kernel
+from theory.support.compiling import helper, kernel_if_large
 from theory.support.numbers import Number
 
 Integers = NDArray[np.int64]
@@ -62,7 +62,7 @@ def count_threshold_functions(n: Number) -> int:
     return int(_count_regions(extreme_rays, normals, len(inputs), symmetries))
 
 
-@kernel
+@kernel_if_large(lambda rays, *_: 6 ** len(rays))
 def _count_regions(rays: Integers, normals: Integers, inputs: int, symmetries: int) -> int:
     """Cut the cone with these ``rays`` until no hyperplane cuts a piece, and add up the pieces' orbits.
 

@@ -11,7 +11,7 @@ Words = NDArray[np.uint64]
 @inline
 def popcount(word: np.uint64) -> int:
     """The number of set bits. The compiler knows this pattern, and emits one instruction."""
-    word -= word >> np.uint64(1) & np.uint64(0x5555555555555555)
+    word = word - (word >> np.uint64(1) & np.uint64(0x5555555555555555))
     pairs = np.uint64(0x3333333333333333)
     word = (word & pairs) + (word >> np.uint64(2) & pairs)
     word = word + (word >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)

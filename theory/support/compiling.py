@@ -1,125 +1,119 @@
-"""Compiling hot loops ("kernels") with Numba: cached on disk, free of the GIL, never with fastmath.
+"""Hot loops ("kernels"), which Numba compiles when the job is worth the wait.
 
-Importing Numba takes a noticeable moment, so modules of kernels are imported where they are called.
+A kernel is Python too. Importing Numba takes half a second, and compiling takes several, so a small
+job runs the same function uncompiled. So does every job where Numba is missing, as in a browser.
+
+Both ways must give the same bits. Uncompiled, NumPy keeps a narrow integer narrow, and its default
+integer may have only 32 bits, so a kernel says ``np.int64`` wherever it needs that many.
+Kernels are called from Python, and call only helpers.
 """
 
-import logging
-import pickle
-import sys
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
-from types import ModuleType
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import cache, partial, wraps
+from importlib.util import find_spec
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
-from numba.extending import register_jitable
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OURS = ("theory.", "simulations.")
+STEP_SECONDS = 1e-6
+"""Roughly what one *step*, a turn of a simple loop, takes uncompiled."""
 
-_CACHE_INTERNALS = ("_source_stamp", "_data_name", "_save_data", "_save_index", "_load_index")
-"""The private parts of Numba's cache that :func:`_harden_cache` needs."""
+allowance = 0.5
+"""The seconds that this process may still spend in uncompiled kernels. It starts at Numba's import time."""
+
+_new_helpers: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, Any]]] = []
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_lock = threading.Lock()
+
+
+@cache
+def has_compiler() -> bool:
+    return find_spec("numba") is not None
+
+
+def runs_uncompiled(steps: float) -> bool:
+    """Whether a job of so many steps is over before the compiler would be ready."""
+    return steps * STEP_SECONDS < allowance or not has_compiler()
+
+
+def expect_long_job() -> None:
+    """Compile from now on: the calls to come may each be small, but together they are not."""
+    global allowance
+    allowance = 0
 
 
 def kernel(function: F) -> F:
-    """Compile ``function`` at its first call. Floats divide as IEEE 754 says, without raising."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    if compiled is function:  # NUMBA_DISABLE_JIT is set.
-        return function
-    with suppress(RuntimeError):  # No folder can be written, so each run compiles anew.
-        compiled.enable_caching()
-        _harden_cache(compiled, function.__module__)
-    return cast(F, compiled)
+    """Compile ``function`` at its first call, however small that is."""
+    return kernel_if_large(lambda *_: np.inf)(function)
 
 
-def helper(function: F) -> F:
-    """Mark a function that only kernels call. It takes less time to compile than a kernel."""
-    return register_jitable(error_model="numpy")(function)
+def kernel_if_large(steps: Callable[..., float]) -> Callable[[F], F]:
+    """Compile a function once its calls are large or many. ``steps`` sizes a call from its arguments."""
+
+    def decorate(function: F) -> F:
+        @wraps(function)
+        def run(*arguments: Any) -> Any:
+            if function not in _compiled:
+                if runs_uncompiled(steps(*arguments)):
+                    return _run_uncompiled(function, arguments)
+                _compile(function)
+            return _compiled[function](*arguments)
+
+        return cast(F, run)
+
+    return decorate
 
 
-def inline(function: F) -> F:
+def _run_uncompiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    global allowance
+    start = time.perf_counter()
+    with np.errstate(all="ignore"):  # Compiled integers wrap around, and compiled floats divide by 0.
+        result = function(*arguments)
+    allowance -= time.perf_counter() - start
+    return result
+
+
+def _compile(function: Callable[..., Any]) -> None:
+    from numba.extending import overload
+
+    from theory.support.kernel_cache import cached_jit
+
+    with _lock:
+        while _new_helpers:
+            name, choose, options = _new_helpers.pop()
+            overload(name, strict=False, jit_options={"error_model": "numpy", **options})(choose)
+        _compiled.setdefault(function, cached_jit(function))
+
+
+def compile_as(function: F, choose: Callable[..., Any], **options: Any) -> F:
+    """Let kernels call ``function``. Numba compiles what ``choose`` gives for the arguments' types."""
+    _new_helpers.append((function, choose, options))
+    return function
+
+
+def helper(function: F, **options: Any) -> F:
+    """Mark a function that kernels call. It takes less time to compile than a kernel."""
+    return compile_as(function, lambda *_: function, **options)
+
+
+def inline(function: F, **options: Any) -> F:
     """Mark a helper that is to be inlined in its callers.
 
     Numba may count references to each array that is passed, so hot helpers take few of them.
     """
-    return register_jitable(forceinline=True, error_model="numpy")(function)
+    return helper(function, forceinline=True, **options)
 
 
-def _harden_cache(compiled: Any, module: str) -> None:
-    """Make a kernel's cache notice edited helpers, and survive upgrades, full disks and races.
-
-    Numba has no public way to do this. If the private parts that it takes are missing, the kernel
-    keeps Numba's ordinary cache, which is renewed only when the kernel's own file changes.
-    """
-    files: Any = getattr(getattr(compiled, "_cache", None), "_cache_file", None)
-    if all(hasattr(files, name) for name in _CACHE_INTERNALS):
-        files._source_stamp = (files._source_stamp, _stamp(module))
-        files.save = partial(_save_code_then_index, files)
-        files._load_index = partial(_load_index_or_nothing, files._load_index)
+@partial(compile_as, choose=lambda count: lambda count: range(count), forceinline=True)
+def each(count: int) -> Iterable[Any]:
+    """``range(count)``, for a loop whose turns are independent. Uncompiled, one slice takes them all."""
+    return [slice(count)]
 
 
-def _load_index_or_nothing(load_index: Callable[[], dict[Any, str]]) -> dict[Any, str]:
-    """The cache's index, or an empty one if it cannot be read.
-
-    Numba unpickles an index before it checks that it is fresh. One that an earlier version left
-    behind may name a class of arguments that has since been renamed or moved.
-    """
-    try:
-        return load_index()
-    except (AttributeError, ImportError, EOFError, pickle.UnpicklingError):
-        return {}
-
-
-@cache
-def _stamp(module: str) -> int:
-    """A checksum of the source of a module, and of all our modules whose helpers it may call."""
-    found = set()
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        found.add(name)
-        for value in list(vars(sys.modules[name]).values()):
-            home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-            if str(home).startswith(_OURS) and home not in found:
-                waiting.append(home)
-    return zlib.crc32(b"".join(Path(str(sys.modules[name].__file__)).read_bytes() for name in sorted(found)))
-
-
-def _save_code_then_index(files: Any, key: tuple[Any, ...], code: Any) -> None:
-    """Save compiled code so that the cache's index can never point to the wrong file.
-
-    Numba writes the index before the code, and numbers the files of code in order of arrival. After
-    a failed write or a race, its index points to stale code, or to code for other argument types.
-    Here the code is written first, under a number that its types and the processor determine.
-    """
-    name = files._data_name(zlib.crc32(repr(key[:2]).encode()))
-    with suppress(OSError):
-        files._save_data(name, code)
-        files._save_index(files._load_index() | {key: name})
-
-
-@cache
-def _announce_once(cached: bool) -> None:
-    outlook = "later runs will reuse them" if cached else "to keep them, set NUMBA_CACHE_DIR to a folder"
-    logging.getLogger("shatterlab").info("Compiling kernels; %s.", outlook)
-
-
-class _Announcer(event.Listener):
-    """Explains the wait when a kernel is compiled. Numba sends the event only on a cache miss."""
-
-    def on_start(self, event: event.Event) -> None:
-        compiled = event.data["dispatcher"]
-        is_kernel = compiled.targetoptions.get("nogil")
-        if is_kernel and compiled.__module__.startswith(_OURS):
-            _announce_once(cached=compiled.stats.cache_path is not None)
-
-    def on_end(self, event: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
+def record(fields: list[tuple[str, Any]], align: bool = False) -> np.dtype[Any]:
+    """A structured type whose fields are attributes, in uncompiled code as in compiled code."""
+    return np.dtype((np.record, np.dtype(fields, align=align)))

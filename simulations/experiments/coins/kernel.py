@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from simulations.experiments.random_words import ALL, BLOCK_WORDS, lowest
 from theory.support.bits import Words, popcount
-from theory.support.compiling import kernel
+from theory.support.compiling import each, kernel_if_large
 
 DIGITS = 6
 """The digits that are drawn for every flip. A flip that is still undecided then gets a whole word."""
@@ -57,7 +57,7 @@ def _biased_words(rng: np.random.Generator, size: int, mu: Fraction, digits: int
     return words.ravel()[:size]
 
 
-@kernel
+@kernel_if_large(lambda words, *_: 2 * words.shape[1])
 def _compare_digits(words: Words, leading: int, undecided: Words) -> int:
     """Compare each flip's first digits with ``leading``, those of mu, and return the number of ties.
 
@@ -66,7 +66,7 @@ def _compare_digits(words: Words, leading: int, undecided: Words) -> int:
     digits, size = words.shape
     for digit in range(digits):
         digit_of_mu = ALL if (leading >> (digits - 1 - digit)) & 1 else np.uint64(0)
-        for i in range(size):
+        for i in each(size):
             heads, open_flips = (words[0, i], undecided[i]) if digit else (np.uint64(0), ALL)
             differs = words[digit, i] ^ digit_of_mu
             words[0, i] = heads | (open_flips & differs & digit_of_mu)
@@ -77,7 +77,7 @@ def _compare_digits(words: Words, leading: int, undecided: Words) -> int:
     return ties
 
 
-@kernel
+@kernel_if_large(lambda heads, undecided, uniforms, _: 2 * len(uniforms))
 def _decide(heads: Words, undecided: Words, uniforms: Words, limit: np.uint64) -> None:
     """Decide each tied flip by comparing one of ``uniforms`` with ``limit``.
 
@@ -102,7 +102,7 @@ def _decide(heads: Words, undecided: Words, uniforms: Words, limit: np.uint64) -
         live = kept
 
 
-@kernel
+@kernel_if_large(lambda words, coins, _: (len(words) + coins) // 20)
 def _count_heads(words: Words, coins: int, flips: int) -> NDArray[np.int16]:
     """Each coin's heads. A coin takes ``flips // 64`` whole words, and some bits of a shared one."""
     whole, rest = divmod(flips, 64)
@@ -111,18 +111,18 @@ def _count_heads(words: Words, coins: int, flips: int) -> NDArray[np.int16]:
     for field in range(64 // rest if rest else 0):
         mask = lowest(rest) << np.uint64(field * rest)
         group = heads[field * len(shared) : (field + 1) * len(shared)]
-        for coin in range(len(group)):
+        for coin in each(len(group)):
             group[coin] = popcount(shared[coin] & mask)
     if rest == 0:
         heads[:] = 0
     for start in range(0, whole * coins, coins):
         own = words[start : start + coins]
-        for coin in range(coins):
+        for coin in each(coins):
             heads[coin] += popcount(own[coin])
     return heads
 
 
-@kernel
+@kernel_if_large(lambda heads, coins, *_: len(heads) // 1000 + 10 * len(heads) // coins)
 def _summarize(
     heads: NDArray[np.signedinteger],
     coins: int,
@@ -133,11 +133,7 @@ def _summarize(
     """Write the four rows of :func:`flip` for these trials, from column ``start`` on."""
     for t in range(len(heads) // coins):
         own = heads[t * coins : (t + 1) * coins]
-        least = most = own[0]
-        for coin in range(coins):
-            least = min(least, own[coin])
-            most = max(most, own[coin])
         outcomes[0, start + t] = own[0]
         outcomes[1, start + t] = own[picks[start + t]]
-        outcomes[2, start + t] = least
-        outcomes[3, start + t] = most
+        outcomes[2, start + t] = own.min()
+        outcomes[3, start + t] = own.max()

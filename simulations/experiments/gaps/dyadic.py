@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from simulations.experiments.random_words import BLOCK_WORDS, lowest
 from theory.support.arrays import Floats
 from theory.support.bits import Words, popcount
-from theory.support.compiling import helper, inline, kernel
+from theory.support.compiling import helper, inline, kernel, record
 
 Records = NDArray[Any]
 
@@ -29,7 +29,7 @@ BATCH_CELLS = 4000
 SLACK = 1e-12
 """Gaps are found to within this."""
 
-CELL = np.dtype(
+CELL = record(
     [
         ("start", "f8"),  # V at the left end
         ("drift", "f8"),  # how much V changes across the cell, apart from its jumps
@@ -39,7 +39,7 @@ CELL = np.dtype(
     ]
 )
 
-TRIAL = np.dtype(
+TRIAL = record(
     [
         ("origin", "f8"),  # V(0)
         ("high", "f8"),  # the extremes of V so far
@@ -152,7 +152,7 @@ def _split(cells: Records, halves: Records, trials: Records, words: Words) -> in
         many = plus + minus > 1
         word = words[at]
         # The left part's share of the cell, in units of 2^-53: uniform, a half, or all of it.
-        share = np.int64(word >> np.uint64(11)) * lone + (many << 52) + (empty << 53)
+        share = np.int64(word >> np.uint64(11)) * lone + (np.int64(many) << 52) + (np.int64(empty) << 53)
         left_plus = popcount(word & lowest(plus & 63))
         left_minus = 0
         at += 1

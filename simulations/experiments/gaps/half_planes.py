@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from simulations.experiments.random_words import BLOCK_WORDS
 from theory.support.arrays import Floats
-from theory.support.compiling import kernel
+from theory.support.compiling import kernel_if_large
 
 
 def suprema(x: Floats, y: Floats) -> Floats:
@@ -40,7 +40,7 @@ def _share_beyond(distance: Floats) -> Floats:
     return area / np.pi
 
 
-@kernel
+@kernel_if_large(lambda x, y, first, slopes, _: 2 * slopes.size)
 def _slopes_from_pivots(x: Floats, y: Floats, first: int, slopes: Floats, beyond: Floats) -> None:
     """For each pivot from ``first`` on: the slopes to the other points.
 
@@ -64,7 +64,7 @@ def _slopes_from_pivots(x: Floats, y: Floats, first: int, slopes: Floats, beyond
         beyond[trial, pivot] = count
 
 
-@kernel
+@kernel_if_large(lambda x, y, first, bits, _: 3 * bits.size)
 def _sweep(x: Floats, y: Floats, first: int, bits: NDArray[np.int64], extremes: Floats) -> None:
     """Raise ``extremes[trial, above]`` to the greatest d |d| and -d |d| of the lines met.
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from simulations.experiments.gaps import dyadic
 from simulations.experiments.random_words import BLOCK_WORDS
-from theory.support.compiling import inline, kernel
+from theory.support.compiling import inline, kernel_if_large
 
 MAX_SORTED = 500
 """The largest sample that is sorted."""
@@ -51,7 +51,7 @@ def suprema(
     return gaps / n
 
 
-@kernel
+@kernel_if_large(lambda keys, _: keys.size)
 def _make_keys(keys: NDArray[np.uint32], counts: NDArray[np.int64]) -> None:
     """Turn random bits into sort keys."""
     for trial in range(len(keys)):
@@ -59,13 +59,13 @@ def _make_keys(keys: NDArray[np.uint32], counts: NDArray[np.int64]) -> None:
         for segment in range(counts.shape[1]):
             for negative in range(2):
                 stop = start + counts[trial, segment, negative]
-                tag = (segment << 30) | negative
+                tag = np.uint32((segment << 30) | negative)
                 for i in range(np.uint64(start), np.uint64(stop)):
                     keys[trial, i] = (keys[trial, i] & _POSITION) | tag
                 start = stop
 
 
-@kernel
+@kernel_if_large(lambda keys, *_: 4 * keys.size)
 def _scan(
     keys: NDArray[np.uint32],
     counts: NDArray[np.int64],
@@ -116,6 +116,6 @@ def _extremes_of_one_label(keys: NDArray[np.uint32], jump: int, drift: float) ->
     most = -(2**62)
     least = 2**62
     for i in range(len(keys)):
-        before = ((jump * i) << 50) + slope * np.int64(keys[i] & _POSITION | 1)
+        before = np.int64((jump * i) << 50) + slope * np.int64(keys[i] & _POSITION | 1)
         most, least = max(most, int(before)), min(least, int(before))
     return most / 2**50 + max(jump, 0), least / 2**50 + min(jump, 0)

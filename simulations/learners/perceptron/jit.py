@@ -3,19 +3,18 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import types
-from numba.extending import overload, register_jitable
+from theory.support import compiling
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Without its runtime (the option is in the docstring of register_jitable), Numba counts no references
-# to the arrays that are passed. On small samples that counting takes longer than the learning.
-_OPTIONS: Any = {"forceinline": True, "error_model": "numpy", "_nrt": False}
-
 
 def inline(function: F) -> F:
-    """Compile a function into the kernel that calls it. It must neither create nor return an array."""
-    return register_jitable(**_OPTIONS)(function)
+    """Compile a function into the kernel that calls it. It must neither create nor return an array.
+
+    Without its runtime (the option is in the docstring of ``register_jitable``), Numba counts no references
+    to the arrays that are passed. On small samples that counting takes longer than the learning.
+    """
+    return compiling.inline(function, _nrt=False)
 
 
 def dense_or_sparse(dense: F, sparse: F) -> F:
@@ -25,7 +24,8 @@ def dense_or_sparse(dense: F, sparse: F) -> F:
         return (sparse if isinstance(args[0], tuple) else dense)(*args)
 
     def choose_by_type(*args: Any) -> Any:
+        from numba import types
+
         return sparse if isinstance(args[0], types.BaseTuple) else dense
 
-    overload(either, strict=False, jit_options=_OPTIONS)(choose_by_type)
-    return cast(F, either)
+    return cast(F, compiling.compile_as(either, choose_by_type, forceinline=True, _nrt=False))

@@ -42,7 +42,7 @@ def pick_marked_mistake(
 def mark_mistakes(examples: Examples, w: Floats, rules: Rules, run: Run) -> float:
     """Mark every mistake in the workspace. Give their number, or their total weight."""
     count = marking.mark(examples.X, examples.y, w, rules.zero_is_mistake, examples.workspace)
-    run.work += len(examples.y) * examples.row_work
+    run.work_left -= len(examples.y) * examples.row_work
     if not len(examples.sample_weight):
         return float(count)
     weight = 0.0
@@ -60,10 +60,10 @@ def _next_mistake(examples: Examples, w: Floats, rules: Rules, run: Run) -> int:
     for visit in range(start, stop):
         row = visit if visit < n else visit - n
         if is_mistake(score(examples.X, row, w), examples.y[row], rules.zero_is_mistake):
-            run.work += (visit - start + 1) * examples.row_work + _RANDOM_ACCESS_WORK
+            run.work_left -= (visit - start + 1) * examples.row_work + _RANDOM_ACCESS_WORK
             run.next_row = row + 1
             return row
-    run.work += n * examples.row_work
+    run.work_left -= n * examples.row_work
     return NO_MISTAKE
 
 
@@ -73,7 +73,7 @@ def _guess_mistake(examples: Examples, w: Floats, rules: Rules, run: Run, rng: n
     n = len(examples.y)
     for _ in range(n // 100 if n >= _MIN_ROWS_TO_GUESS else 0):
         row = int(rng.random() * n)
-        run.work += _RANDOM_ACCESS_WORK + examples.row_work
+        run.work_left -= _RANDOM_ACCESS_WORK + examples.row_work
         if is_mistake(score(examples.X, row, w), examples.y[row], rules.zero_is_mistake):
             return row
     return NO_MISTAKE

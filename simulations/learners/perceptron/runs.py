@@ -11,7 +11,13 @@ from simulations.learners.perceptron.pocket import pocket
 from simulations.learners.perceptron.state import RANDOM, RUN_FIELDS, Rules
 from theory.support import progress
 from theory.support.arrays import Array, Floats
-from theory.support.compiling import kernel
+from theory.support.compiling import kernel_if_large, runs_uncompiled
+
+WORK_BETWEEN_PAUSES = 10**8
+"""Compiled code cannot be interrupted, so it returns to Python after about so many multiplications."""
+
+WORK_UNCOMPILED = 10**5
+"""How long a run will take is unknown, so uncompiled code pauses sooner, to see if compiling pays by now."""
 
 
 class PerceptronRuns(NamedTuple):
@@ -38,7 +44,7 @@ def run_all(
     Only the pocket algorithm uses the ``sample_weight`` and writes the ``log``. Either may be empty.
     """
     count, n = y.shape
-    states = np.zeros(count, RUN_FIELDS).view(np.recarray)
+    states = np.zeros(count, RUN_FIELDS)
     states["least_error"] = np.inf
     runs = PerceptronRuns(np.tile(start, (count, 1)), np.tile(start, (count, 1)), states)
 
@@ -54,17 +60,19 @@ def run_all(
 
     done = 0
     while True:
+        work = WORK_UNCOMPILED if runs_uncompiled(WORK_UNCOMPILED) else WORK_BETWEEN_PAUSES
         done = _resume(
-            done, samples, y, sample_weight, row_work, workspace, rules, rng, keeps_pocket, runs, log
+            done, work, samples, y, sample_weight, row_work, workspace, rules, rng, keeps_pocket, runs, log
         )
         if done == count:
             return runs
         progress.report("Updating", (done + states["updates"][done] / max(rules.max_updates, 1)) / count)
 
 
-@kernel
+@kernel_if_large(lambda first, work, samples, y, weight, row_work, *_: work + y.size * row_work)
 def _resume(
     first: int,
+    work: int,
     samples: Any,
     y: Floats,
     sample_weight: Floats,
@@ -77,18 +85,17 @@ def _resume(
     log: Floats,
 ) -> int:
     """Go on with run number ``first`` and those after it, until a pause. Give how many runs are over."""
-    work = 0
     for index in range(first, len(y)):
         examples = Examples(samples[index], y[index], sample_weight, row_work, workspace)
         run = runs.states[index]
         if run.updates == 0:
             marking.load(examples.X, examples.y, workspace)
-        run.work = work
+        run.work_left = work
         if keeps_pocket:
             pocket(examples, runs.last_weights[index], runs.pocket_weights[index], rules, run, rng, log)
         else:
             pla(examples, runs.last_weights[index], rules, run, rng)
         if not run.is_over:
             return index
-        work = run.work
+        work = run.work_left
     return len(y)

@@ -6,12 +6,10 @@ import numpy as np
 
 from simulations.learners.perceptron.jit import inline
 from theory.support.arrays import Floats
+from theory.support.compiling import record
 
 CYCLIC, FIRST, RANDOM, ONLINE = range(4)
 """Which mistake is corrected. ``ONLINE`` is a single cycle."""
-
-WORK_BETWEEN_PAUSES = 10**8
-"""Compiled code cannot be interrupted, so it returns to Python after about so many multiplications."""
 
 
 class Rules(NamedTuple):
@@ -25,11 +23,11 @@ class Rules(NamedTuple):
 Run: TypeAlias = Any
 """A NumPy record with the ``RUN_FIELDS``, which compiled code changes in place."""
 
-RUN_FIELDS = np.dtype(
+RUN_FIELDS = record(
     [
         ("updates", np.int64),
         ("next_row", np.int64),  # Where the cyclic search for a mistake goes on.
-        ("work", np.int64),  # Multiplications since the last pause.
+        ("work_left", np.int64),  # Multiplications until the next pause.
         ("least_error", np.float64),  # Of the weights in the pocket.
         ("converged", np.bool_),
         ("is_over", np.bool_),
@@ -41,7 +39,7 @@ RUN_FIELDS = np.dtype(
 @inline
 def may_go_on(run: Run) -> bool:
     """False once the run is over, or is due for a pause."""
-    return not run.is_over and run.work < WORK_BETWEEN_PAUSES
+    return not run.is_over and run.work_left > 0
 
 
 @inline

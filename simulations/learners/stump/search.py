@@ -14,7 +14,7 @@ import numpy as np
 
 from simulations.learners.stump.sorting import argsort_rows
 from theory.support.arrays import Array, Floats
-from theory.support.compiling import inline, kernel
+from theory.support.compiling import inline, kernel_if_large
 
 TIE_TOLERANCE = 1e-12
 """Errors that differ by less than this fraction of the total weight count as equal."""
@@ -44,7 +44,7 @@ def best_cuts(columns: Floats, votes: Floats, tie_breakers: Floats) -> tuple[Arr
     return _best_cuts(columns, argsort_rows(columns), votes, tie_breakers)
 
 
-@kernel
+@kernel_if_large(lambda columns, *_: 2 * columns.size)
 def _best_cuts(
     columns: Floats, orders: Array, votes: Floats, tie_breakers: Floats
 ) -> tuple[Array, Floats, Floats]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from theory.support.arrays import Array, Floats
-from theory.support.compiling import kernel
+from theory.support.compiling import kernel_if_large
 
 MAX_MOVES_PER_INPUT = 4
 """Uniform and normal inputs need less than one move each."""
@@ -16,7 +16,7 @@ def argsort_rows(values: Floats) -> Array:
     return orders if bucket_sort(values.reshape(-1, n), orders.reshape(-1, n)) else values.argsort()
 
 
-@kernel
+@kernel_if_large(lambda values, _: 5 * values.size)
 def bucket_sort(values: Floats, orders: Array) -> bool:
     """Fill ``orders`` with the indices that sort each row, in linear time. False if it gave up.
 

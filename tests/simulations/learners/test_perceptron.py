@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from simulations import Proportion
 from simulations.learners import Perceptron, Pocket
-from simulations.learners.perceptron.state import WORK_BETWEEN_PAUSES
+from simulations.learners.perceptron.runs import WORK_BETWEEN_PAUSES
 from tests.estimator_checks import assert_passes_sklearn_checks
 from theory import InputError, TooLargeError
 from theory.support import progress

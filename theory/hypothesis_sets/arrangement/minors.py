@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theory.hypothesis_sets.arrangement.residues import PRIME_BITS, Integers, determinant
-from theory.support.compiling import helper, inline
+from theory.support.compiling import helper, inline, record
 
 Records = NDArray[Any]
 
@@ -27,7 +27,7 @@ ROUNDING = 2.0**-50
 TINY = 2.0**-800
 """Added to every error bound, to cover underflow."""
 
-ENTRY = np.dtype(
+ENTRY = record(
     [
         ("value", "f8"),
         ("error", "f8"),
@@ -36,7 +36,7 @@ ENTRY = np.dtype(
     ]
 )
 
-STEP = np.dtype(
+STEP = record(
     [
         ("vector", "i8"),  # the pivot's row and column in the original matrix
         ("column", "i8"),
@@ -199,7 +199,7 @@ def exact_minor(
     mantissa, exponent = determinant(fallback.primes[:needed], fallback.residues, rows, columns)
     if mantissa == 0:
         return 0.0, 0.0
-    size = max(math.ldexp(abs(mantissa), exponent - shift), TINY)
+    size = max(math.ldexp(abs(mantissa), int(exponent - shift)), TINY)
     return math.copysign(size, mantissa), size * needed * ROUNDING + TINY
 
 

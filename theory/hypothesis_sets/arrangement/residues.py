@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from itertools import count, islice
 
 import numpy as np
-from flint import fmpz
 from numpy.typing import NDArray
 
-from theory.support.compiling import helper, kernel
+from theory.support.compiling import helper, kernel_if_large
 
 Integers = NDArray[np.int64]
 
@@ -23,16 +22,23 @@ PRIME_BITS = 30
 
 def reduce(rows: Sequence[Sequence[int]], bits: int) -> tuple[Integers, Integers]:
     """Primes whose product exceeds ``2^bits``, and the matrix modulo each of them."""
+    from flint import fmpz  # It is slow to import, and most counts need no residues.
+
     all_primes = (odd for odd in count(2**PRIME_BITS + 1, 2) if fmpz(odd).is_prime())
     primes = list(islice(all_primes, math.ceil(bits / PRIME_BITS)))
     matrix = np.array(rows, dtype=object)
-    return np.array(primes), np.array([(matrix % p).astype(np.int64) for p in primes])
+    return np.array(primes, np.int64), np.array([(matrix % p).astype(np.int64) for p in primes])
 
 
 def surely_independent(rows: Sequence[Sequence[int]]) -> bool:
     """Rows that are independent modulo a prime are independent. False decides nothing."""
     primes, residues = reduce(rows, bits=1)
-    return bool(_eliminate(residues[0], primes[0])[0])
+    return _has_full_rank(residues[0], primes[0])
+
+
+@kernel_if_large(lambda matrix, _: matrix.size * len(matrix))
+def _has_full_rank(matrix: Integers, p: int) -> bool:
+    return _eliminate(matrix, p)[0] != 0
 
 
 @helper
@@ -63,7 +69,7 @@ def determinant(primes: Integers, residues: Integers, rows: Integers, columns: I
     return mantissa, exponent
 
 
-@kernel
+@helper
 def _eliminate(matrix: Integers, p: int) -> tuple[int, int]:
     """Triangulate in place. Gives a square's determinant as top / bottom modulo ``p``.
 

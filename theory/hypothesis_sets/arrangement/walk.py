@@ -16,6 +16,7 @@ lifted to both of its sides, and those that the active vectors cannot tell apart
 The recursion runs on an explicit stack, so that it can pause for progress reports and Ctrl-C.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,9 +25,9 @@ from numpy.typing import NDArray
 from theory.hypothesis_sets.arrangement import minors, plane, signs
 from theory.hypothesis_sets.arrangement.minors import ExactFallback, Records
 from theory.support.bits import Words
-from theory.support.compiling import helper, inline, kernel
+from theory.support.compiling import helper, inline, kernel_if_large, record
 
-NODE = np.dtype(
+NODE = record(
     [
         ("rows", "i8"),  # rows of the matrix at this depth; the active ones come first
         ("active", "i8"),
@@ -48,7 +49,13 @@ class Listing(NamedTuple):
     """Scratch space for dropping repeats."""
 
 
-@kernel
+def steps_at_most(entries: Records, *_: Any) -> int:
+    """The size of a whole walk: a step of elimination for each choice of all but one of the rank."""
+    rank, n = entries.shape[:2]
+    return 50 * rank * math.comb(n, min(rank - 1, n // 2))
+
+
+@kernel_if_large(steps_at_most)
 def walk(
     entries: Records,
     steps: Records,
