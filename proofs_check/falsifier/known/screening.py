@@ -14,7 +14,7 @@ from proofs_check.falsifier.known.settings import SAMPLE_KL
 from proofs_check.falsifier.statement import negated
 from proofs_check.prover.checker import Budget, Expr, add, defined, node, variable
 from proofs_check.prover.language.floats import Estimates
-from proofs_check.prover.search.samples import Samples
+from proofs_check.prover.search.samples import Sampler
 
 BISECTIONS = 14
 
@@ -113,7 +113,7 @@ def _are_apart(a: Any, b: Any) -> bool:
 def _draw(claim: TailClaim) -> dict[str, Any]:
     """Points that meet the claim's conditions, and copies of them that are moved to the edge of its event."""
     names = claim.fixed & {*claim.setting.ranges, *claim.event.variables, *claim.bound.variables}
-    drawn = Samples().of(claim.goal(defined(add(*map(variable, sorted(names)))))).values
+    drawn = Sampler().of(claim.goal(defined(add(*map(variable, sorted(names)))))).values
     points = {name: column.value for name, column in drawn.items()}
     points = _statistics(points["n"]) | points
     statistics = sorted(claim.event.variables - claim.fixed)

@@ -11,7 +11,7 @@ from proofs_check.prover.checker.budget import Budget, RejectedError
 from proofs_check.prover.checker.calculus import inequality_gap
 from proofs_check.prover.checker.context import context
 from proofs_check.prover.checker.facts import Rule
-from proofs_check.prover.checker.ratios import MAX_TERMS, TooLargeError, aligned, generator
+from proofs_check.prover.checker.ratios import MAX_TERMS, ExpressionTooLargeError, aligned, generator
 from proofs_check.prover.checker.trees import Expr, Goal, variable
 
 
@@ -90,7 +90,7 @@ class Cones(Rule):
 def sheared(polynomial: fmpq_mpoly, i: int, j: int, ratio: Fraction) -> fmpq_mpoly:
     """With x_i + ratio * x_j in place of x_i."""
     if len(polynomial) > MAX_TERMS:
-        raise TooLargeError("a polynomial has too many terms")
+        raise ExpressionTooLargeError("a polynomial has too many terms")
     values = list(polynomial.context().gens())
     values[i] += fmpq(ratio.numerator, ratio.denominator) * values[j]
     return polynomial.compose(*values)

@@ -14,7 +14,7 @@ from proofs_check.prover.checker.budget import RejectedError
 from proofs_check.prover.checker.functions import DERIVATIVES, unfolded
 from proofs_check.prover.checker.intervals import signs_of_constant
 from proofs_check.prover.checker.normal_form import NormalForms
-from proofs_check.prover.checker.ratios import TooLargeError
+from proofs_check.prover.checker.ratios import ExpressionTooLargeError
 from proofs_check.prover.checker.signs import (
     ANY,
     NONNEGATIVE,
@@ -56,7 +56,7 @@ class Context(NormalForms):
         if expr not in self._signs:
             self._signs[expr] = ANY  # Which is true, should it be asked for again meanwhile.
             signs = self._signs[expr] = self._signs_by_form(unfolded(expr))
-            with suppress(TooLargeError):
+            with suppress(ExpressionTooLargeError):
                 self._signs[expr] = signs & self._signs_by_value(expr)
             if len(self._signs[expr]) > 1 and not expr.variables:
                 self._signs[expr] &= signs_of_constant(unfolded(expr))

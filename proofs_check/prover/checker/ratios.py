@@ -23,7 +23,7 @@ Generators: TypeAlias = tuple[tuple[Expr, int], ...]
 """Each pair (atom, q) stands for atom^(1/q). Only an "exp" or a "root", which is its argument, has q > 1."""
 
 
-class TooLargeError(RejectedError):
+class ExpressionTooLargeError(RejectedError):
     """A polynomial would be too large to work with."""
 
 
@@ -150,7 +150,7 @@ def power(ratio: Ratio, exponent: int) -> Ratio:
         exponent > MAX_BITS
         or exponent * max(c.height_bits() - 1 for c in ratio.top.coeffs() or [fmpq(1)]) > MAX_BITS
     ):
-        raise TooLargeError("a power is too large to multiply out")
+        raise ExpressionTooLargeError("a power is too large to multiply out")
     half = power(ratio, exponent // 2)
     return times(half, half, power(ratio, exponent % 2))
 
@@ -189,9 +189,9 @@ def _renamed(polynomial: fmpq_mpoly, size: int, places: dict[Any, Any]) -> fmpq_
 
 def _product(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
     if len(a) * len(b) > MAX_PRODUCTS or max(len(a), len(b)) > MAX_TERMS:
-        raise TooLargeError("a polynomial has too many terms")
+        raise ExpressionTooLargeError("a polynomial has too many terms")
     if a.total_degree() + b.total_degree() > MAX_DEGREE:
-        raise TooLargeError("a polynomial has too high a degree")
+        raise ExpressionTooLargeError("a polynomial has too high a degree")
     return a * b
 
 

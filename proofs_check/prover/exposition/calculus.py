@@ -28,7 +28,7 @@ from proofs_check.prover.exposition.tidying import tidy
 INFINITY = variable("infinity")
 
 
-class Function(NamedTuple):
+class GapFunction(NamedTuple):
     """The gap of a goal, as a function of one variable. ``tell`` writes the proofs that it rests on."""
 
     name: str
@@ -71,7 +71,7 @@ class Function(NamedTuple):
         return [sentence(*where, "we claim that ", chain), *indented(self.tell(proof))]
 
 
-def by_slope(f: Function, steps: list[Checked], definition: Line) -> list[Line]:
+def by_slope(f: GapFunction, steps: list[Checked], definition: Line) -> list[Line]:
     """For a Monotone step, or for two that go both ways from one anchor."""
     rules = [step.rule for step in steps if isinstance(step.rule, Monotonicity)]
     anchor = tidy(rules[0].anchor)
@@ -109,7 +109,7 @@ def _common_slope(steps: list[Checked]) -> Expr | None:
     )
 
 
-def by_limit(f: Function, step: Checked, definition: Line) -> list[Line]:
+def by_limit(f: GapFunction, step: Checked, definition: Line) -> list[Line]:
     rule = step.rule
     assert isinstance(rule, FromLimit)
     end = tidy(rule.end) if rule.end else INFINITY if rule.direction < 0 else -INFINITY
@@ -132,7 +132,7 @@ def by_limit(f: Function, step: Checked, definition: Line) -> list[Line]:
     return _paragraphs([*lines, sentence("so ", variable(f.name), f"{trend} its limit, and ", sign)])
 
 
-def by_concavity(f: Function, step: Checked, definition: Line) -> list[Line]:
+def by_concavity(f: GapFunction, step: Checked, definition: Line) -> list[Line]:
     rule = step.rule
     assert isinstance(rule, Concavity)
     low, high, curvature, _ = step.parts

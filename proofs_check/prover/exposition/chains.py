@@ -8,7 +8,7 @@ from proofs_check.prover.exposition.outline import added, is_standard
 from proofs_check.prover.exposition.tidying import tidy
 
 
-class Link(NamedTuple):
+class ChainStep(NamedTuple):
     start: Expr
     relation: str
     end: Expr
@@ -16,7 +16,7 @@ class Link(NamedTuple):
     """That proves it. An equation that holds by algebra has none."""
 
 
-def chain_of(steps: list[Checked], last: Checked) -> list[Link]:
+def chain_of(steps: list[Checked], last: Checked) -> list[ChainStep]:
     """From the smaller side up, or from the gap down to 0. Standard facts may come before the links."""
     claim = last.goal.conclusion
     links = [step for step in steps if isinstance(step.rule, Have)]
@@ -29,8 +29,8 @@ def chain_of(steps: list[Checked], last: Checked) -> list[Link]:
     return [] if any(is_long(link.start) or is_long(link.end) for link in chain) else chain
 
 
-def _walked(start: Expr, end: Expr, steps: list[Checked], last: Checked, direction: int) -> list[Link]:
-    chain: list[Link] = []
+def _walked(start: Expr, end: Expr, steps: list[Checked], last: Checked, direction: int) -> list[ChainStep]:
+    chain: list[ChainStep] = []
     here = tidy(start)
     waiting = list(steps)
     while waiting:
@@ -41,8 +41,8 @@ def _walked(start: Expr, end: Expr, steps: list[Checked], last: Checked, directi
         relation = added(step).op if direction > 0 else added(step).op.replace("<", ">")
         there = shortest(added(step).args[::direction][1], step.goal)
         if not are_equal(here, there, step.goal):
-            chain.append(Link(here, relation, there, step))
+            chain.append(ChainStep(here, relation, there, step))
             here = there
     if not chain or not are_equal(here, end, last.goal):
         return []
-    return chain if here is tidy(end) else [*chain, Link(here, "==", tidy(end), None)]
+    return chain if here is tidy(end) else [*chain, ChainStep(here, "==", tidy(end), None)]

@@ -24,7 +24,7 @@ from proofs_check.prover.checker import (
 )
 from proofs_check.prover.checker.facts import ROUNDING
 from proofs_check.prover.exposition import calculus
-from proofs_check.prover.exposition.chains import Link, chain_of
+from proofs_check.prover.exposition.chains import ChainStep, chain_of
 from proofs_check.prover.exposition.document import Chain, Line, Piece
 from proofs_check.prover.exposition.endings import ending
 from proofs_check.prover.exposition.forms import are_equal, essential, length, shortest, solved
@@ -134,7 +134,7 @@ class _Writer:
             lines if added(step) is fact.goal.conclusion else [*lines, sentence("in particular, ", instance)]
         )
 
-    def _by_chain(self, steps: list[Checked], links: list[Link]) -> list[Line]:
+    def _by_chain(self, steps: list[Checked], links: list[ChainStep]) -> list[Line]:
         """One inequality leads to the next. A link whose proof is long is proved first, under a number."""
         lines: list[Line] = []
         cited = [step for step in steps if isinstance(step.rule, Use)]
@@ -160,7 +160,7 @@ class _Writer:
         rule = step.rule
         sides = both_ways(step) or [step]
         if isinstance(first := sides[0].rule, Monotonicity | FromLimit | Concavity):
-            f = calculus.Function(next(self._names), variable(first.name), self.tell)
+            f = calculus.GapFunction(next(self._names), variable(first.name), self.tell)
             left_side = stated.args[1] if stated and stated.args[0] is ZERO else None
             definition = f.defined(sides, written.gap if written.op in RELATIONS else ZERO, left_side)
             if isinstance(first, Monotonicity):

@@ -55,7 +55,7 @@ def to_sympy(expr: Expr, names: Mapping[str, sympy.Expr] | None = None) -> sympy
     return sympy.Function(expr.name if expr.op == "call" else expr.op)(*args)
 
 
-class _Printer(sympy.StrPrinter):  # type: ignore[misc]
+class _ParsablePrinter(sympy.StrPrinter):  # type: ignore[misc]
     def _print_Exp1(self, _: sympy.Expr) -> str:
         """SymPy's own E would be read as a variable."""
         return "e"
@@ -65,4 +65,4 @@ def sympy_text(formula: object, name: str) -> str:
     """A SymPy expression, as the parser reads it."""
     if not isinstance(formula, sympy.Basic):
         raise InputError(f"{name} must be a formula as text, not {quote(formula)}")
-    return str(_Printer().doprint(formula))
+    return str(_ParsablePrinter().doprint(formula))

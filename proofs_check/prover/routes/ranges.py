@@ -17,7 +17,7 @@ def term(value: Term) -> Expr:
     return sympy.sympify(value, strict=True)
 
 
-class _Printer(LatexPrinter):  # type: ignore[misc]
+class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_Add(self, expr: Expr, order: str | None = None) -> str:
         """A sum starts with a term that has no minus sign, if there is one: N - k, and not -k + N."""
         terms = expr.as_ordered_terms()
@@ -30,7 +30,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 def latex(expr: Expr) -> str:
     """An expression in LaTeX, in the courses' notation."""
     names = {Symbol("n"): "N", Symbol("eps"): r"\varepsilon", Symbol("m"): "M"}
-    return str(_Printer({"symbol_names": names, "ln_notation": True}).doprint(expr))
+    return str(_TextbookPrinter({"symbol_names": names, "ln_notation": True}).doprint(expr))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 """Finding certificates. Nothing here is trusted: the checker alone concludes."""
 
-from proofs_check.prover.search.strategy import Outcome, search
+from proofs_check.prover.search.strategy import SearchResult, search
 
-__all__ = ["Outcome", "search"]
+__all__ = ["SearchResult", "search"]

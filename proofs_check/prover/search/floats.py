@@ -38,7 +38,7 @@ class Rough(NamedTuple):
         return np.isfinite(self.value) & np.isfinite(self.error)
 
 
-class Points:
+class SamplePoints:
     """Values of some variables, at an array of points. Call it with a tree to evaluate that there."""
 
     def __init__(self, values: dict[str, Rough], shape: tuple[int, ...]) -> None:
@@ -54,9 +54,9 @@ class Points:
             parts = self._of(unfolded(expr))
         return Rough(*(part if np.shape(part) == self.shape else np.full(self.shape, part) for part in parts))
 
-    def where(self, chosen: Any) -> "Points":
+    def where(self, chosen: Any) -> "SamplePoints":
         values = {name: Rough(x.value[chosen], x.error[chosen]) for name, x in self.values.items()}
-        return Points(values, np.zeros(self.shape)[chosen].shape)
+        return SamplePoints(values, np.zeros(self.shape)[chosen].shape)
 
     def _of(self, expr: Expr) -> Rough:
         if expr not in self._known:
@@ -85,7 +85,7 @@ class Points:
         if len(self.shape) > 2:
             return Rough(np.nan, np.nan)
         index = low + np.arange(MAX_TERMS).reshape(-1, *[1] * len(self.shape))
-        terms = Points(self.values | {expr.name: Rough(index, 0.0)}, index.shape)(expr.args[0])
+        terms = SamplePoints(self.values | {expr.name: Rough(index, 0.0)}, index.shape)(expr.args[0])
         value, error = (np.where(index <= high, part, 0).sum(axis=0) for part in terms)
         error += MAX_TERMS * ROUNDING * abs(value)
         return Rough(np.where(high - low < MAX_TERMS, value, np.nan), error)

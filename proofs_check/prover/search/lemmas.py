@@ -3,7 +3,7 @@
 from proofs_check.prover.checker import CaseSplit, Certificate, Expr, Goal, Monotonicity, log, node, variable
 from proofs_check.prover.checker.facts import PYTHAGORAS
 from proofs_check.prover.search.building import EVIDENT, use
-from proofs_check.prover.search.sketches import HOLE, Lemma, by, by_form, first, negation, routinely
+from proofs_check.prover.search.sketches import HOLE, StandardLemma, by, by_form, first, negation, routinely
 
 a, b = map(variable, "ab")
 
@@ -13,7 +13,7 @@ def _by_denial(conclusion: Expr, absurdity: Certificate) -> Certificate:
 
 
 LOG_KEEPS_ORDER = {
-    op: Lemma(
+    op: StandardLemma(
         "log is increasing",
         Goal((a > 0, b > 0, node(op, a, b)), node(op, log(a), log(b))),
         by(Monotonicity("b", a, 1, op == "<")),
@@ -22,7 +22,7 @@ LOG_KEEPS_ORDER = {
 }
 
 BY_LOGARITHMS = {
-    op: Lemma(
+    op: StandardLemma(
         "log is increasing",
         Goal((a > 0, b > 0, node(op, log(a), log(b))), node(op, a, b)),
         _by_denial(node(op, a, b), use(LOG_KEEPS_ORDER[other], {"a": b, "b": a}, HOLE)),
@@ -31,7 +31,7 @@ BY_LOGARITHMS = {
 }
 
 BY_SQUARES = {
-    op: Lemma(
+    op: StandardLemma(
         "squaring keeps the order of numbers that are not negative",
         Goal((b >= 0, node(op, a**2, b**2)), node(op, a, b)),
         _by_denial(
@@ -42,10 +42,10 @@ BY_SQUARES = {
 }
 
 
-def _wave(op: str, other: str, side: int) -> Lemma:
+def _wave(op: str, other: str, side: int) -> StandardLemma:
     wave, law = node(op, a), PYTHAGORAS.goal.conclusion.at({"x": a})
     proof = use(PYTHAGORAS, {"x": a}, by_form(((1 + side * wave) ** 2 + node(other, a) ** 2 + law.gap) / 2))
-    return Lemma(f"{op} lies in [-1, 1]", Goal((), wave >= -1 if side > 0 else wave <= 1), proof)
+    return StandardLemma(f"{op} lies in [-1, 1]", Goal((), wave >= -1 if side > 0 else wave <= 1), proof)
 
 
 WAVES = {

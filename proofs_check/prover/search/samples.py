@@ -8,7 +8,7 @@ import numpy as np
 
 from proofs_check.prover.checker import FALSE, RELATIONS, Expr, Goal, RejectedError, context, variable
 from proofs_check.prover.checker.context import conjuncts
-from proofs_check.prover.search.floats import Points, Rough
+from proofs_check.prover.search.floats import Rough, SamplePoints
 from proofs_check.prover.search.polynomials import roots
 
 DRAWN = 400
@@ -17,13 +17,13 @@ ON_EDGE = 0.08
 """The share of the points that is put on each bound."""
 
 
-class Samples:
+class Sampler:
     """The points of one search. Goals with the same hypotheses, or with more that follow, share theirs."""
 
     def __init__(self) -> None:
-        self._points: dict[tuple[tuple[Expr, ...], frozenset[str], frozenset[str]], Points] = {}
+        self._points: dict[tuple[tuple[Expr, ...], frozenset[str], frozenset[str]], SamplePoints] = {}
 
-    def of(self, goal: Goal) -> Points:
+    def of(self, goal: Goal) -> SamplePoints:
         key = (goal.hypotheses, goal.variables, goal.whole)
         if key not in self._points:
             inherited = self._inherited(goal)
@@ -34,7 +34,7 @@ class Samples:
         points = self.of(goal)
         return not fails(goal.conclusion, points).any()
 
-    def _inherited(self, goal: Goal) -> Points | None:
+    def _inherited(self, goal: Goal) -> SamplePoints | None:
         for count in reversed(range(len(goal.hypotheses))):
             if (
                 points := self._points.get((goal.hypotheses[:count], goal.variables, goal.whole))
@@ -45,7 +45,7 @@ class Samples:
         return None
 
 
-def fails(formula: Expr, points: Points) -> Any:
+def fails(formula: Expr, points: SamplePoints) -> Any:
     """Where it is surely false."""
     if formula.op in ("and", "or"):
         combine = np.any if formula.op == "and" else np.all
@@ -77,12 +77,12 @@ def _never_underflows(formula: Expr) -> bool:
     return is_tame and all(power.op == "number" and abs(power.value) < 20 for power in powers)
 
 
-def _is_thin(formula: Expr, points: Points) -> bool:
+def _is_thin(formula: Expr, points: SamplePoints) -> bool:
     """Whether it leaves out points on an edge, which rounding hides."""
     return formula.op in ("<", "!=") and bool((points(formula.gap).value == 0).any())
 
 
-def _meets(formula: Expr, points: Points) -> Any:
+def _meets(formula: Expr, points: SamplePoints) -> Any:
     if formula.op in ("and", "or"):
         combine = np.all if formula.op == "and" else np.any
         return combine([_meets(part, points) for part in formula.args], axis=0)
@@ -100,7 +100,7 @@ def _meets(formula: Expr, points: Points) -> Any:
     return meets | is_unknown
 
 
-def _drawn(goal: Goal) -> Points:
+def _drawn(goal: Goal) -> SamplePoints:
     random = np.random.default_rng(0)
     names = sorted(goal.variables)
     orders = [names, names[::-1], [*names[1:], *names[:1]][::-1], [*names[1:], *names[:1]]][
@@ -108,7 +108,7 @@ def _drawn(goal: Goal) -> Points:
     ]
     batches = [_batch(goal, order, random) for order in dict.fromkeys(map(tuple, orders))]
     columns = {name: Rough(*np.concatenate([batch[name] for batch in batches], axis=1)) for name in names}
-    points = Points(columns, (DRAWN * len(batches) if names else 1,))
+    points = SamplePoints(columns, (DRAWN * len(batches) if names else 1,))
     meets = np.all([np.ones(len(points), bool), *(_meets(each, points) for each in goal.hypotheses)], axis=0)
     for column in columns.values():
         meets &= column.is_finite
@@ -118,7 +118,7 @@ def _drawn(goal: Goal) -> Points:
 @np.errstate(all="ignore")
 def _batch(goal: Goal, order: tuple[str, ...], random: np.random.Generator) -> dict[str, Rough]:
     """Each variable in turn is drawn between the bounds that those before it give."""
-    points = Points({}, (DRAWN,))
+    points = SamplePoints({}, (DRAWN,))
     for name in order:
         low, high, error = np.full(DRAWN, -np.inf), np.full(DRAWN, np.inf), np.zeros(DRAWN)
         for hypothesis in conjuncts(goal.hypotheses):

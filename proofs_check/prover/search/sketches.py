@@ -36,7 +36,7 @@ class Draft(NamedGoal):
     """A fact whose certificate is a sketch."""
 
 
-class Lemma(Draft):
+class StandardLemma(Draft):
     """A draft of general use. Its holes are filled once, with as deep a search as they need."""
 
 

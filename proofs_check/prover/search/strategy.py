@@ -24,9 +24,9 @@ from proofs_check.prover.search.algebra import prove_algebraic
 from proofs_check.prover.search.building import EVIDENT, apply
 from proofs_check.prover.search.methods import ATTEMPTS, REDUCTIONS, Method
 from proofs_check.prover.search.polynomials import difficulty
-from proofs_check.prover.search.problem import Problem
-from proofs_check.prover.search.samples import Samples
-from proofs_check.prover.search.sketches import HOLE, Draft, Hole, Lemma
+from proofs_check.prover.search.samples import Sampler
+from proofs_check.prover.search.sketches import HOLE, Draft, Hole, StandardLemma
+from proofs_check.prover.search.state import ProofState
 
 MAX_DEPTH = 12
 MAX_NESTING = 45
@@ -44,26 +44,26 @@ LEAF_SHARE = 0.3
 
 _ALGEBRAIC = {"number", "variable", "add", "mul", "pow", "<=", "<", "==", "!="}
 
-_LEMMAS: dict[Lemma, NamedGoal] = {}
+_LEMMAS: dict[StandardLemma, NamedGoal] = {}
 """Those that have been filled in. The checker still checks each, in every proof that uses it."""
 
 
-class Outcome(NamedTuple):
+class SearchResult(NamedTuple):
     """A certificate that is yet to be checked, or else the subgoal that was left."""
 
     certificate: Certificate | None
     left: Goal | None = None
 
 
-def search(goal: Goal, budget: Budget) -> Outcome:
+def search(goal: Goal, budget: Budget) -> SearchResult:
     """Look for a proof until the budget is spent, or no method has anything more to try."""
-    searcher = _Search(budget)
+    searcher = _IterativeDeepening(budget)
     with suppress(OutOfTimeError, RecursionError), np.errstate(all="ignore"):
         if _is_algebraic(goal) and (certificate := _by_algebra(goal, budget.share(ALGEBRA_SHARE))):
-            return Outcome(certificate)
+            return SearchResult(certificate)
         if certificate := searcher.deepening(goal, MAX_DEPTH):
-            return Outcome(certificate)
-    return Outcome(None, searcher.left or goal)
+            return SearchResult(certificate)
+    return SearchResult(None, searcher.left or goal)
 
 
 def _is_algebraic(goal: Goal) -> bool:
@@ -78,15 +78,15 @@ def _by_algebra(goal: Goal, budget: Budget) -> Certificate | None:
     return None
 
 
-class _Search:
-    def __init__(self, budget: Budget, lemmas_open: tuple[Lemma, ...] = ()) -> None:
+class _IterativeDeepening:
+    def __init__(self, budget: Budget, lemmas_open: tuple[StandardLemma, ...] = ()) -> None:
         self.lemmas_open = lemmas_open
         self.budget = budget
         self.seconds = budget.left
-        self.samples = Samples()
+        self.samples = Sampler()
         self.left: Goal | None = None
         self.lost_on_algebra = 0.0
-        self._problems: dict[Goal, Problem] = {}
+        self._states: dict[Goal, ProofState] = {}
         self._proposed: dict[tuple[Goal, Method], Iterator[Certificate]] = {}
         self._proved: dict[Goal, Certificate] = {}
         self._failed: dict[Goal, int] = {}
@@ -138,7 +138,7 @@ class _Search:
 
     def _as_leaf(self, goal: Goal) -> Certificate | None:
         is_affordable = self.lost_on_algebra <= LEAF_SHARE * (self.seconds - self.budget.left)
-        if not is_affordable or goal in self._tried_by_algebra or not self._problems[goal].is_algebraic:
+        if not is_affordable or goal in self._tried_by_algebra or not self._states[goal].is_algebraic:
             return None
         self._tried_by_algebra.add(goal)
         before = self.budget.left
@@ -148,9 +148,9 @@ class _Search:
 
     def _sketches(self, goal: Goal, method: Method) -> Iterator[Certificate]:
         """What the method proposes. That is worked out once, and only as far as it is needed."""
-        if goal not in self._problems:
-            self._problems[goal] = Problem(goal, self.samples)
-        proposed = self._proposed.get((goal, method)) or _until_rejected(method, self._problems[goal])
+        if goal not in self._states:
+            self._states[goal] = ProofState(goal, self.samples)
+        proposed = self._proposed.get((goal, method)) or _until_rejected(method, self._states[goal])
         self._proposed[goal, method], copy = tee(proposed)
         return copy
 
@@ -193,7 +193,7 @@ class _Search:
         if isinstance(rule, Hole):
             return fill(rule.goal) if rule.goal else None
         if isinstance(rule, Use) and isinstance(rule.fact, Draft) and rule.fact.certificate:
-            if isinstance(rule.fact, Lemma):
+            if isinstance(rule.fact, StandardLemma):
                 fact = self._lemma(rule.fact, rule.fact.certificate)
             else:
                 proof = self._filled(rule.fact.certificate, fill)
@@ -208,10 +208,10 @@ class _Search:
             parts.append(filled)
         return Certificate(rule, tuple(parts), placed.note)
 
-    def _lemma(self, lemma: Lemma, sketch: Certificate) -> NamedGoal | None:
+    def _lemma(self, lemma: StandardLemma, sketch: Certificate) -> NamedGoal | None:
         """It has a search of its own, so that its proof does not depend on where it was first needed."""
         if lemma not in _LEMMAS and lemma not in self.lemmas_open:
-            searcher = _Search(self.budget, (*self.lemmas_open, lemma))
+            searcher = _IterativeDeepening(self.budget, (*self.lemmas_open, lemma))
             proofs = (searcher._first(lemma.goal, [sketch], depth, 0) for depth in range(LEMMA_DEPTH + 1))
             if proof := next(filter(None, proofs), None):
                 _LEMMAS[lemma] = NamedGoal(lemma.name, lemma.goal, proof)
@@ -225,6 +225,6 @@ def _difficulty(goal: Goal) -> float:
     return 0
 
 
-def _until_rejected(method: Method, problem: Problem) -> Iterator[Certificate]:
+def _until_rejected(method: Method, state: ProofState) -> Iterator[Certificate]:
     with suppress(RejectedError):
-        yield from method(problem)
+        yield from method(state)

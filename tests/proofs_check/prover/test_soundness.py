@@ -43,7 +43,7 @@ from proofs_check.prover.language import parse_goal
 from proofs_check.prover.language.arithmetic import UndefinedError
 from proofs_check.prover.language.points import Truth, fraction_at, sign_at, truth_at
 from proofs_check.prover.search import search
-from proofs_check.prover.search.samples import Samples
+from proofs_check.prover.search.samples import Sampler
 from theory import InputError
 from theory.support.precision import working_precision
 
@@ -225,7 +225,7 @@ def falsehoods(form, where):
 
 @pytest.mark.parametrize(("form", "where"), TIGHT)
 def test_a_search_that_believes_everything_gets_nothing_false_past_the_checker(form, where, monkeypatch):
-    monkeypatch.setattr(Samples, "is_plausible", lambda self, goal: True)
+    monkeypatch.setattr(Sampler, "is_plausible", lambda self, goal: True)
     for goal in falsehoods(form, where):
         certificate, _ = search(goal, Budget(0.1))
         assert not (certificate and passes(goal, certificate)), goal
@@ -298,7 +298,7 @@ def test_a_limit_is_taken_at_an_end():
     ],
 )
 def test_the_corners_of_the_language(claim, where, monkeypatch):
-    monkeypatch.setattr(Samples, "is_plausible", lambda self, goal: True)
+    monkeypatch.setattr(Sampler, "is_plausible", lambda self, goal: True)
     goal = parse_goal(claim, where)
     certificate, _ = search(goal, Budget(0.1))
     assert not any(each and passes(goal, each) for each in (certificate, *short_certificates(goal)))

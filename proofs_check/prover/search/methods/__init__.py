@@ -1,4 +1,4 @@
-"""The methods of proof. Each looks at a problem, and proposes sketches for it."""
+"""The methods of proof. Each looks at the proof state, and proposes sketches for it."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
@@ -24,9 +24,9 @@ from proofs_check.prover.search.methods import (
     sums,
     tangents,
 )
-from proofs_check.prover.search.problem import Problem
+from proofs_check.prover.search.state import ProofState
 
-Method: TypeAlias = Callable[[Problem], Iterator[Certificate]]
+Method: TypeAlias = Callable[[ProofState], Iterator[Certificate]]
 
 REDUCTIONS: list[Method] = [
     connectives.conclusion,

@@ -20,9 +20,9 @@ from proofs_check.prover.search.building import ROUTINE, use
 from proofs_check.prover.search.methods.induction import apart, by_induction, is_in_step, knowing
 from proofs_check.prover.search.methods.recurrences import calls
 from proofs_check.prover.search.polynomials import replaced
-from proofs_check.prover.search.problem import Problem
-from proofs_check.prover.search.samples import Samples, fails
-from proofs_check.prover.search.sketches import HOLE, Lemma, by_cases, by_form, first, routinely
+from proofs_check.prover.search.samples import Sampler, fails
+from proofs_check.prover.search.sketches import HOLE, StandardLemma, by_cases, by_form, first, routinely
+from proofs_check.prover.search.state import ProofState
 
 n, k, x = map(variable, ("N'", "K'", "x'"))
 """No index that a user types has such a name."""
@@ -32,30 +32,30 @@ MAX_WRITTEN_OUT = 4
 ONE_LESS = ({n.name: n - 1}, {n.name: n - 1, k.name: k - 1})
 
 
-def by_factorials(problem: Problem) -> Iterator[Certificate]:
-    for part in calls(problem, "binomial")[:1]:
+def by_factorials(state: ProofState) -> Iterator[Certificate]:
+    for part in calls(state, "binomial")[:1]:
         top, bottom = part.args
         for inside, outside in ((bottom >= 0, bottom < 0), (bottom <= top, bottom > top)):
-            if problem.known.holds(outside):
+            if state.known.holds(outside):
                 yield use(NO_CHOICES, {"n": top, "k": bottom}, HOLE)
                 return
-            if not problem.seems(inside):
+            if not state.seems(inside):
                 yield by_cases(inside, outside)
                 return
-        if top.variables and bottom.variables and not problem.known.rewrites:
-            yield from _by_chernoff(problem, part, "", top, bottom)
+        if top.variables and bottom.variables and not state.known.rewrites:
+            yield from _by_chernoff(state, part, "", top, bottom)
         yield use(BINOMIAL, {"n": top, "k": bottom}, HOLE, ROUTINE)
 
 
-def partial_sums(problem: Problem) -> Iterator[Certificate]:
-    for part in problem.gap.tree.parts():
+def partial_sums(state: ProofState) -> Iterator[Certificate]:
+    for part in state.gap.tree.parts():
         if part.op == "sum" and part.args[0].op == "binomial":
             top, bottom = part.args[0].args[0], part.args[2]
             if part is _count(part.name).at({n.name: top, k.name: bottom}):
-                yield from _by_chernoff(problem, part, part.name, top, bottom)
+                yield from _by_chernoff(state, part, part.name, top, bottom)
                 is_plain = top.op == bottom.op == "variable" and top is not bottom
-                if is_plain and not is_in_step(problem.goal):
-                    yield from _by_pascal(problem, part.name, top, bottom)
+                if is_plain and not is_in_step(state.goal):
+                    yield from _by_pascal(state, part.name, top, bottom)
                 return
 
 
@@ -68,58 +68,56 @@ def _count(index: str) -> Expr:
     )
 
 
-def _by_chernoff(problem: Problem, part: Expr, index: str, top: Expr, bottom: Expr) -> Iterator[Certificate]:
+def _by_chernoff(state: ProofState, part: Expr, index: str, top: Expr, bottom: Expr) -> Iterator[Certificate]:
     """The count is at most (1 + x)^n / x^k, for any x in (0, 1]."""
     for value in (ONE, bottom / top, bottom / (top - bottom), 1 / top):
         values = {n.name: top, k.name: bottom, x.name: value}
         lemma = _chernoff(index)
-        rest = replaced(problem.gap.tree, part, lemma.goal.conclusion.args[1].at(values))
+        rest = replaced(state.gap.tree, part, lemma.goal.conclusion.args[1].at(values))
         needs = [each.at(values) for each in lemma.goal.hypotheses]
-        if all(map(problem.seems, [*needs, problem.claim(rest), rest <= problem.gap.tree])):
-            done = first([rest <= problem.gap.tree], by_form((problem.gap.tree - rest) + rest))
-            yield use(lemma, values, apart(problem.goal, problem.claim(rest), done))
+        if all(map(state.seems, [*needs, state.claim(rest), rest <= state.gap.tree])):
+            done = first([rest <= state.gap.tree], by_form((state.gap.tree - rest) + rest))
+            yield use(lemma, values, apart(state.goal, state.claim(rest), done))
             return
 
 
-def _by_pascal(problem: Problem, index: str, top: Expr, bottom: Expr) -> Iterator[Certificate]:
+def _by_pascal(state: ProofState, index: str, top: Expr, bottom: Expr) -> Iterator[Certificate]:
     """For count <= bound, it is enough that the bound grows as fast as Pascal's rule asks."""
-    count, bound = problem.goal.conclusion.args
+    count, bound = state.goal.conclusion.args
     if count is _count(index).at({n.name: top, k.name: bottom}):
         instances = [{top.name: top - 1}, {top.name: top - 1, bottom.name: bottom - 1}]
         step = bound.at(instances[0]) + bound.at(instances[1]) <= bound
-        known = problem.goal.given(
-            *(each.at(values) for each in problem.goal.hypotheses for values in instances)
-        )
-        if problem.samples.is_plausible(known.showing(step)):
-            earlier = [problem.goal.conclusion.at(values).gap for values in instances]
+        known = state.goal.given(*(each.at(values) for each in state.goal.hypotheses for values in instances))
+        if state.samples.is_plausible(known.showing(step)):
+            earlier = [state.goal.conclusion.at(values).gap for values in instances]
             done = apart(known, step, by_form(earlier[0] + earlier[1] + step.gap))
             then = use(_pascal(index), {n.name: top, k.name: bottom}, done)
-            yield by_induction(problem, StrongInduction(top, tuple(instances)), then)
+            yield by_induction(state, StrongInduction(top, tuple(instances)), then)
         else:
-            points = problem.samples.of(known)
+            points = state.samples.of(known)
             last = int(points(bottom).value[fails(step, points)].max())
             if last <= MAX_WRITTEN_OUT:
                 yield by_cases(bottom <= last, bottom > last)
 
 
 @cache
-def _pascal(index: str) -> Lemma:
+def _pascal(index: str) -> StandardLemma:
     count = _count(index)
     goal = Goal((n >= 1, k >= 0), equal(count, count.at(ONE_LESS[0]) + count.at(ONE_LESS[1])), WHOLE)
     if not index:
-        return Lemma("Pascal's rule", goal, HOLE)
+        return StandardLemma("Pascal's rule", goal, HOLE)
     smaller = goal.conclusion.at({k.name: k - 1})
     step = use(_pascal(""), {}, knowing([smaller], by_form(smaller.gap + _pascal("").goal.conclusion.gap)))
     for each in (count.at(ONE_LESS[1]), count.at(ONE_LESS[0]), count):
         step = Certificate(LastTerm(each), (step,), ROUTINE)
     cases = Certificate(CaseSplit((equal(k, 0), k > 0)), (HOLE, routinely([k >= 1], step)))
-    return Lemma(
+    return StandardLemma(
         "Pascal's rule for sums", goal, Certificate(StrongInduction(k, ({k.name: k - 1},)), (cases,))
     )
 
 
 @cache
-def _chernoff(index: str) -> Lemma:
+def _chernoff(index: str) -> StandardLemma:
     hypotheses = (n >= 0, k >= 0, x > 0, x <= 1) if index else (n >= 0, k >= 0, x > 0)
     goal = Goal(hypotheses, _count(index) <= (1 + x) ** n / x**k, WHOLE)
-    return Lemma("Chernoff's bound", goal, next(_by_pascal(Problem(goal, Samples()), index, n, k)))
+    return StandardLemma("Chernoff's bound", goal, next(_by_pascal(ProofState(goal, Sampler()), index, n, k)))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from proofs_check.prover.checker import Certificate, Goal, node, variable
 from proofs_check.prover.search.building import use
 from proofs_check.prover.search.methods.substitution import generalized
-from proofs_check.prover.search.problem import Problem
-from proofs_check.prover.search.sketches import HOLE, Lemma, from_general
+from proofs_check.prover.search.sketches import HOLE, StandardLemma, from_general
+from proofs_check.prover.search.state import ProofState
 
 p, q = map(variable, "pq")
 
@@ -14,21 +14,21 @@ _INSIDE = (p >= 0, p <= 1, q > 0, q < 1)
 _KL = node("kl", p, q)
 
 LOWER_BOUNDS = [
-    Lemma("Pinsker's inequality", Goal(_INSIDE, 2 * (p - q) ** 2 <= _KL), HOLE),
-    Lemma(
+    StandardLemma("Pinsker's inequality", Goal(_INSIDE, 2 * (p - q) ** 2 <= _KL), HOLE),
+    StandardLemma(
         "the refined Pinsker inequality", Goal(_INSIDE, (p - q) ** 2 / (2 * node("max", p, q)) <= _KL), HOLE
     ),
 ]
 
 
-def pinsker(problem: Problem) -> Iterator[Certificate]:
-    parts = (part for hypothesis in problem.goal.hypotheses for part in hypothesis.parts())
+def pinsker(state: ProofState) -> Iterator[Certificate]:
+    parts = (part for hypothesis in state.goal.hypotheses for part in hypothesis.parts())
     for part in dict.fromkeys(part for part in parts if part.op == "kl"):
         values = dict(zip("pq", part.args, strict=True))
-        divergence = problem.fresh("DK")
+        divergence = state.fresh("DK")
         for lemma in LOWER_BOUNDS:
-            general = generalized(problem.goal.given(lemma.goal.conclusion.at(values)), part, divergence)
-            if problem.samples.is_plausible(general):
+            general = generalized(state.goal.given(lemma.goal.conclusion.at(values)), part, divergence)
+            if state.samples.is_plausible(general):
                 yield use(
                     lemma,
                     values,

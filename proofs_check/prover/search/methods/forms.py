@@ -29,8 +29,8 @@ from proofs_check.prover.search.polynomials import (
     quotient,
     signed,
 )
-from proofs_check.prover.search.problem import Problem
 from proofs_check.prover.search.sketches import by_form, routinely
+from proofs_check.prover.search.state import ProofState
 
 MAX_TERMS = 120
 
@@ -43,48 +43,48 @@ class Form(NamedTuple):
     scale: Expr
     slope: Ratio
 
-    def suffices(self, problem: Problem, proof: Certificate) -> Certificate:
+    def suffices(self, state: ProofState, proof: Certificate) -> Certificate:
         """The conclusion, from this proof that the tree has the right sign."""
-        if self.tree is problem.goal.conclusion.gap:
+        if self.tree is state.goal.conclusion.gap:
             return proof
         if self.scale is ONE:
-            return have(problem.claim(self.tree), proof, by_form(self.tree))
+            return have(state.claim(self.tree), proof, by_form(self.tree))
         return routinely(
-            [self.scale > 0], have(problem.claim(self.tree), proof, by_form(self.scale * self.tree))
+            [self.scale > 0], have(state.claim(self.tree), proof, by_form(self.scale * self.tree))
         )
 
 
 @lru_cache(maxsize=64)
-def forms(problem: Problem) -> list[Form]:
+def forms(state: ProofState) -> list[Form]:
     """Those with the simplest derivatives come first."""
     found = []
-    for x in problem.variables if len(problem.top.top) <= MAX_TERMS else []:
-        for scale in {each.tree: each for each in _scales(problem, x)}.values():
+    for x in state.variables if len(state.top.top) <= MAX_TERMS else []:
+        for scale in {each.tree: each for each in _scales(state, x)}.values():
             with suppress(RejectedError):
-                tree = _as_written(problem, x) if scale.value else quotient(problem.gap, scale).tree
-                slope = problem.known.normal(derivative(tree, x.name))
+                tree = _as_written(state, x) if scale.value else quotient(state.gap, scale).tree
+                slope = state.known.normal(derivative(tree, x.name))
                 found.append(Form(x, tree, ONE if scale.value else factored(scale), slope))
     return sorted(found, key=_difficulty)
 
 
-def _as_written(problem: Problem, x: Expr) -> Expr:
+def _as_written(state: ProofState, x: Expr) -> Expr:
     """The gap in the user's own words if the checker can differentiate that, and else its normal form."""
-    written = problem.goal.conclusion.gap
-    is_plain = written.variables == problem.gap.tree.variables and written.size <= 2 * problem.gap.tree.size
+    written = state.goal.conclusion.gap
+    is_plain = written.variables == state.gap.tree.variables and written.size <= 2 * state.gap.tree.size
     with suppress(RejectedError):
         derivative(written, x.name)
         if is_plain and all(
             part.args[1].op == "number" for part in unfolded(written).parts() if part.op == "pow"
         ):
             return written
-    return problem.gap.tree
+    return state.gap.tree
 
 
-def _scales(problem: Problem, x: Expr) -> Iterator[Ratio]:
+def _scales(state: ProofState, x: Expr) -> Iterator[Ratio]:
     yield constant(1)
     divisors = [constant(1)]
-    for place, (atom, index) in enumerate(problem.top.generators):
-        if x.name in atom.variables and atom.op != "variable" and (found := coefficients(problem.top, place)):
+    for place, (atom, index) in enumerate(state.top.generators):
+        if x.name in atom.variables and atom.op != "variable" and (found := coefficients(state.top, place)):
             highest = power(generator(atom, index), len(found) - 1)
             divisors += (
                 [found[-1], highest, times(found[-1], highest), found[0]]
@@ -95,20 +95,16 @@ def _scales(problem: Problem, x: Expr) -> Iterator[Ratio]:
         is_simple = not any(
             atom.op in ("log", "normal_cdf") and x.name in atom.variables for atom, _ in divisor.generators
         )
-        if (
-            divisor.value != 0
-            and (is_simple or len(divisor.top) == 1)
-            and (sign := problem.sign(divisor.tree))
-        ):
-            scale = _varying(problem, quotient(signed(sign, divisor), problem.bottom), x)
-            if scale.value is None and problem.seems(scale.tree > 0):
+        if divisor.value != 0 and (is_simple or len(divisor.top) == 1) and (sign := state.sign(divisor.tree)):
+            scale = _varying(state, quotient(signed(sign, divisor), state.bottom), x)
+            if scale.value is None and state.seems(scale.tree > 0):
                 yield scale
 
 
-def _varying(problem: Problem, scale: Ratio, x: Expr) -> Ratio:
+def _varying(state: ProofState, scale: Ratio, x: Expr) -> Ratio:
     """Its factors that depend on x, with the sign that makes their product positive."""
     product = times(constant(1), *(power(f, k) for f, k in scale.factors[1] if x.name in f.tree.variables))
-    return signed(problem.sign(product.tree), product)
+    return signed(state.sign(product.tree), product)
 
 
 def _difficulty(form: Form) -> float:
@@ -121,14 +117,14 @@ def _difficulty(form: Form) -> float:
     return total + (form.scale is not ONE) / 2
 
 
-def near_end(problem: Problem, form: Form, end: Expr | None) -> Iterator[Expr]:
+def near_end(state: ProofState, form: Form, end: Expr | None) -> Iterator[Expr]:
     """Equal trees, in one of which the leading terms may not cancel."""
-    ratio = problem.known.normal(form.tree)
+    ratio = state.known.normal(form.tree)
     yield form.tree
     yield gathered(ratio)
     yield _term_by_term(ratio)
     if end is None:
-        yield _balanced(problem, ratio, form.variable)
+        yield _balanced(state, ratio, form.variable)
 
 
 def _term_by_term(ratio: Ratio) -> Expr:
@@ -142,13 +138,13 @@ def _term_by_term(ratio: Ratio) -> Expr:
     return add(*terms)
 
 
-def _balanced(problem: Problem, ratio: Ratio, x: Expr) -> Expr:
+def _balanced(state: ProofState, ratio: Ratio, x: Expr) -> Expr:
     """With each logarithm of a polynomial in x written as d log(x), and a logarithm that tends to 0."""
     terms = []
     for unknown, weight, _ in linear_in(ratio):
         if unknown.op == "log" and unknown.args[0] is not x:
-            polynomial = problem.known.normal(unknown.args[0])
+            polynomial = state.known.normal(unknown.args[0])
             inner = generators(polynomial)
             if x in inner and (found := coefficients(polynomial, inner.index(x))):
                 terms.append(weight.tree * log(unknown.args[0] / (found[-1].tree * x ** (len(found) - 1))))
-    return add(*terms, problem.known.simplified(ratio.tree - add(*terms)))
+    return add(*terms, state.known.simplified(ratio.tree - add(*terms)))

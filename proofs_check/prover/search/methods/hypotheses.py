@@ -10,70 +10,70 @@ from proofs_check.prover.search.building import EVIDENT
 from proofs_check.prover.search.linear import by_linear_arithmetic
 from proofs_check.prover.search.methods.one_variable import simplest
 from proofs_check.prover.search.polynomials import linear_in, quotient, signed
-from proofs_check.prover.search.problem import Problem
 from proofs_check.prover.search.sketches import HOLE, from_general, negation, routinely
+from proofs_check.prover.search.state import ProofState
 
 
-def linear_arithmetic(problem: Problem) -> Iterator[Certificate]:
-    if problem.goal.conclusion.op in ("<=", "<") and (proof := by_linear_arithmetic(problem.goal)):
+def linear_arithmetic(state: ProofState) -> Iterator[Certificate]:
+    if state.goal.conclusion.op in ("<=", "<") and (proof := by_linear_arithmetic(state.goal)):
         yield proof
 
 
-def no_point(problem: Problem) -> Iterator[Certificate]:
+def no_point(state: ProofState) -> Iterator[Certificate]:
     """If no sample meets the hypotheses, some may refute another."""
-    if not len(problem.points) and not any(each.op == "==" for each in problem.known.goal.hypotheses):
-        for hypothesis in reversed(problem.goal.hypotheses):
+    if not len(state.points) and not any(each.op == "==" for each in state.known.goal.hypotheses):
+        for hypothesis in reversed(state.goal.hypotheses):
             if hypothesis.op in ("<=", "<"):
-                denial = _without(problem.goal, hypothesis).showing(negation(hypothesis))
-                if len(problem.samples.of(denial)):
+                denial = _without(state.goal, hypothesis).showing(negation(hypothesis))
+                if len(state.samples.of(denial)):
                     yield from_general("this case cannot occur", denial, {}, HOLE)
 
 
-def multiples(problem: Problem) -> Iterator[Certificate]:
+def multiples(state: ProofState) -> Iterator[Certificate]:
     """Take a multiple of a hypothesis off the gap, so that the rest holds without that hypothesis."""
-    for hypothesis in _essential(problem):
-        free = _without(problem.goal, hypothesis)
-        points, gap = problem.samples.of(free), problem.known.normal(hypothesis.gap)
-        weights = {x: a for x, a, _ in linear_in(problem.top)}
+    for hypothesis in _essential(state):
+        free = _without(state.goal, hypothesis)
+        points, gap = state.samples.of(free), state.known.normal(hypothesis.gap)
+        weights = {x: a for x, a, _ in linear_in(state.top)}
         ratios = [quotient(weights[x], a) for x, a, _ in linear_in(gap) if x in weights]
-        factors = [signed(sign, each).tree for each in ratios if (sign := problem.sign(each.tree))]
+        factors = [signed(sign, each).tree for each in ratios if (sign := state.sign(each.tree))]
         for factor in dict.fromkeys([*factors, ONE]):
-            top, taken = points(problem.top.tree), points(factor * hypothesis.gap)
+            top, taken = points(state.top.tree), points(factor * hypothesis.gap)
             with np.errstate(all="ignore"):
                 quotients = top.value / taken.value
             least = quotients[(taken.sign < 0) & top.is_finite].max(initial=0)
             most = quotients[(taken.sign > 0) & top.is_finite].min(initial=1e6)
             if 0 < least <= most * (1 + 1e-9):
                 multiple = simplest(least * (1 - 1e-9), most * (1 + 1e-9)) * factor
-                rest = problem.known.simplified(problem.top.tree - multiple * hypothesis.gap)
-                done = routinely([factor >= 0], problem.by_numerator(rest + multiple * hypothesis.gap))
-                yield from_general("what is left", free.showing(problem.claim(rest)), {}, done)
+                rest = state.known.simplified(state.top.tree - multiple * hypothesis.gap)
+                done = routinely([factor >= 0], state.by_numerator(rest + multiple * hypothesis.gap))
+                yield from_general("what is left", free.showing(state.claim(rest)), {}, done)
                 break
 
 
-def contraposition(problem: Problem) -> Iterator[Certificate]:
+def contraposition(state: ProofState) -> Iterator[Certificate]:
     """Suppose that the conclusion fails, and refute a hypothesis."""
-    conclusion = problem.goal.conclusion
-    for hypothesis in _essential(problem):
-        denial = _without(problem.goal, hypothesis).given(negation(conclusion)).showing(negation(hypothesis))
-        if hypothesis is not problem.goal.hypotheses[-1] or hypothesis.size >= conclusion.size / 2:
+    conclusion = state.goal.conclusion
+    for hypothesis in _essential(state):
+        denial = _without(state.goal, hypothesis).given(negation(conclusion)).showing(negation(hypothesis))
+        if hypothesis is not state.goal.hypotheses[-1] or hypothesis.size >= conclusion.size / 2:
             absurd = from_general("the contrapositive", denial, {}, HOLE)
             yield Certificate(
                 CaseSplit((conclusion, negation(conclusion))), (EVIDENT, absurd), "by contradiction"
             )
 
 
-def _essential(problem: Problem) -> list[Expr]:
+def _essential(state: ProofState) -> list[Expr]:
     """Those that are not linear, and without which the goal is false."""
     return [
         each
-        for each in problem.goal.hypotheses
+        for each in state.goal.hypotheses
         if each.op in ("<=", "<")
         and (
-            problem.known.normal(each.gap).top.total_degree() > 1
+            state.known.normal(each.gap).top.total_degree() > 1
             or not each.ops <= {"<=", "<", "add", "mul", "number", "variable"}
         )
-        and not problem.samples.is_plausible(_without(problem.goal, each))
+        and not state.samples.is_plausible(_without(state.goal, each))
     ]
 
 

@@ -21,76 +21,74 @@ from proofs_check.prover.checker import (
 from proofs_check.prover.checker.ratios import times
 from proofs_check.prover.search.building import EVIDENT, ROUTINE, have, use
 from proofs_check.prover.search.polynomials import factored, linear_in, quotient
-from proofs_check.prover.search.problem import Problem, number
 from proofs_check.prover.search.samples import fails
 from proofs_check.prover.search.sketches import HOLE, Draft, by_form, from_general, negation, routinely
+from proofs_check.prover.search.state import ProofState, number
 
 RECURSIVE = frozenset({"sum", "factorial", "binomial"})
 
 
-def on_sums(problem: Problem) -> Iterator[Certificate]:
+def on_sums(state: ProofState) -> Iterator[Certificate]:
     """For a sum the samples tell at once whether the step holds, so it is cheap to try."""
-    if any(x.op == "sum" for x, _, _ in linear_in(problem.gap)):
-        yield from _inductions(problem)
+    if any(x.op == "sum" for x, _, _ in linear_in(state.gap)):
+        yield from _inductions(state)
 
 
-def on_products(problem: Problem) -> Iterator[Certificate]:
-    if not any(x.op == "sum" for x, _, _ in linear_in(problem.gap)):
-        yield from _inductions(problem)
+def on_products(state: ProofState) -> Iterator[Certificate]:
+    if not any(x.op == "sum" for x, _, _ in linear_in(state.gap)):
+        yield from _inductions(state)
 
 
-def _inductions(problem: Problem) -> Iterator[Certificate]:
-    if is_in_step(problem.goal):
+def _inductions(state: ProofState) -> Iterator[Certificate]:
+    if is_in_step(state.goal):
         return
-    counted = {name for part in problem.gap.tree.parts() for name in _counted(part)} & problem.goal.whole
-    names = [x for x in problem.variables if x.name in counted]
+    counted = {name for part in state.gap.tree.parts() for name in _counted(part)} & state.goal.whole
+    names = [x for x in state.variables if x.name in counted]
     for chosen in [*combinations(names, 1), *combinations(names, 2)]:
         values = {x.name: x - 1 for x in chosen}
         lows = [
             bound.value
-            for bound in problem.bounds(chosen[0], 1)
+            for bound in state.bounds(chosen[0], 1)
             if values.keys().isdisjoint(bound.value.variables)
         ]
         lows = [low if low.variables else term(math.floor(number(low))) for low in lows]
-        low = next(filter(problem.known.is_whole, lows), None)
-        if low and _seems_to_grow(problem, values):
-            yield by_induction(problem, StrongInduction(chosen[0] - low, (values,)), HOLE)
+        low = next(filter(state.known.is_whole, lows), None)
+        if low and _seems_to_grow(state, values):
+            yield by_induction(state, StrongInduction(chosen[0] - low, (values,)), HOLE)
 
 
 def is_in_step(goal: Goal) -> bool:
     return any(each.op == "implies" and each.args[1] in goal.hypotheses for each in goal.hypotheses)
 
 
-def _seems_to_grow(problem: Problem, values: dict[str, Expr]) -> bool:
+def _seems_to_grow(state: ProofState, values: dict[str, Expr]) -> bool:
     """Whether the gap, in units of its sum or the logarithm of its factorial, is no less than it was."""
-    for x, weight, _ in linear_in(problem.gap):
+    for x, weight, _ in linear_in(state.gap):
         if x.op == "sum" or (x.op == "log" and x.ops & RECURSIVE):
-            gap = problem.gap.tree / node("abs", weight.tree)
-            is_base = np.any(
-                [fails(each.at(values), problem.points) for each in problem.goal.hypotheses], axis=0
-            )
-            return not (fails(gap.at(values) <= gap, problem.points) & ~is_base).any()
+            gap = state.gap.tree / node("abs", weight.tree)
+            is_base = np.any([fails(each.at(values), state.points) for each in state.goal.hypotheses], axis=0)
+            return not (fails(gap.at(values) <= gap, state.points) & ~is_base).any()
     return True
 
 
-def by_induction(problem: Problem, rule: StrongInduction, then: Certificate) -> Certificate:
+def by_induction(state: ProofState, rule: StrongInduction, then: Certificate) -> Certificate:
     """Hypotheses that follow from others are left out, since each must be shown again in the step."""
-    goal = replace(problem.goal, conclusion=stated(problem), hypotheses=plain(problem.goal))
+    goal = replace(state.goal, conclusion=stated(state), hypotheses=plain(state.goal))
     names = {name for values in rule.instances for name in values}
     for each in reversed(goal.hypotheses):
         others = replace(goal, hypotheses=tuple(other for other in goal.hypotheses if other is not each))
-        if names & each.variables and problem.samples.is_plausible(others.showing(each)):
+        if names & each.variables and state.samples.is_plausible(others.showing(each)):
             goal = others
     if not context(goal).holds(rule.measure >= 0):
         goal = goal.given(rule.measure >= 0)
-    step = inductive_step(Problem(goal, problem.samples), rule.instances, then)
+    step = inductive_step(ProofState(goal, state.samples), rule.instances, then)
     proof = Certificate(rule, (step,), f"by induction on {next(iter(rule.instances[0]))}")
-    return proof if goal == problem.goal else use(Draft("the same", goal, proof), {})
+    return proof if goal == state.goal else use(Draft("the same", goal, proof), {})
 
 
-def stated(problem: Problem) -> Expr:
+def stated(state: ProofState) -> Expr:
     """The conclusion, in a form that needs none of the equations among the hypotheses."""
-    return problem.claim(problem.gap.tree) if problem.known.rewrites else problem.goal.conclusion
+    return state.claim(state.gap.tree) if state.known.rewrites else state.goal.conclusion
 
 
 def plain(goal: Goal) -> tuple[Expr, ...]:
@@ -106,16 +104,16 @@ def _counted(part: Expr) -> frozenset[str]:
 
 
 def inductive_step(
-    problem: Problem, instances: Sequence[Mapping[str, Term]], then: Certificate = HOLE
+    state: ProofState, instances: Sequence[Mapping[str, Term]], then: Certificate = HOLE
 ) -> Certificate:
     """Where a hypothesis fails at the smaller values is a base case. Elsewhere the goal is known at them."""
-    goal = problem.goal
+    goal = state.goal
 
     def meeting(known: Goal, needs: list[Expr]) -> Certificate:
         if not needs:
             return knowing([goal.conclusion.at(values) for values in instances], then)
         needed, rest = needs[0], meeting(known.given(needs[0]), needs[1:])
-        if needed.op not in ("<=", "<") or problem.samples.is_plausible(known.showing(needed)):
+        if needed.op not in ("<=", "<") or state.samples.is_plausible(known.showing(needed)):
             return have(needed, HOLE, rest, ROUTINE)
         return Certificate(CaseSplit((negation(needed), needed)), (HOLE, rest))
 
@@ -129,23 +127,23 @@ def knowing(conclusions: list[Expr], then: Certificate) -> Certificate:
     return then
 
 
-def from_hypothesis(problem: Problem) -> Iterator[Certificate]:
+def from_hypothesis(state: ProofState) -> Iterator[Certificate]:
     """Cancel a sum or a factorial in the gap against a multiple of a hypothesis that bounds it."""
-    weights = {x: a for x, a, _ in linear_in(problem.top) if x.ops & RECURSIVE}
-    for hypothesis in reversed(problem.goal.hypotheses) if weights else ():
+    weights = {x: a for x, a, _ in linear_in(state.top) if x.ops & RECURSIVE}
+    for hypothesis in reversed(state.goal.hypotheses) if weights else ():
         if hypothesis.op in ("<=", "<") and hypothesis.ops & RECURSIVE:
-            for x, weight, _ in linear_in(problem.known.normal(hypothesis.gap)):
+            for x, weight, _ in linear_in(state.known.normal(hypothesis.gap)):
                 if x in weights:
                     multiple = factored(quotient(weights[x], weight))
-                    rest = problem.known.simplified(
-                        (problem.top.tree - multiple * hypothesis.gap) / problem.bottom.tree
+                    rest = state.known.simplified(
+                        (state.top.tree - multiple * hypothesis.gap) / state.bottom.tree
                     )
-                    is_weak = hypothesis.op == "<" and problem.is_strict
-                    claims = [multiple > 0, rest >= 0] if is_weak else [multiple >= 0, problem.claim(rest)]
-                    if all(map(problem.seems, claims)):
-                        share = factored(quotient(weights[x], times(weight, problem.bottom)))
+                    is_weak = hypothesis.op == "<" and state.is_strict
+                    claims = [multiple > 0, rest >= 0] if is_weak else [multiple >= 0, state.claim(rest)]
+                    if all(map(state.seems, claims)):
+                        share = factored(quotient(weights[x], times(weight, state.bottom)))
                         done = by_form(rest + share * hypothesis.gap)
-                        yield routinely(claims[:1], apart(problem.goal, claims[1], done))
+                        yield routinely(claims[:1], apart(state.goal, claims[1], done))
                         return
 
 

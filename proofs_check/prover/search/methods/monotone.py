@@ -22,101 +22,101 @@ from proofs_check.prover.checker.calculus import onward
 from proofs_check.prover.checker.limits import limit
 from proofs_check.prover.search.methods.forms import Form, forms, near_end
 from proofs_check.prover.search.methods.solving import zeros
-from proofs_check.prover.search.problem import Problem, stating
 from proofs_check.prover.search.sketches import by, by_cases, routinely
+from proofs_check.prover.search.state import ProofState, stating
 
 MAX_SKETCHES = 4
 
 
-def monotone(problem: Problem) -> Iterator[Certificate]:
-    sketches = (next(_from_anchors(problem, form), None) for form in forms(problem))
+def monotone(state: ProofState) -> Iterator[Certificate]:
+    sketches = (next(_from_anchors(state, form), None) for form in forms(state))
     return islice(filter(None, sketches), MAX_SKETCHES)
 
 
-def concave(problem: Problem) -> Iterator[Certificate]:
-    for form in forms(problem):
+def concave(state: ProofState) -> Iterator[Certificate]:
+    for form in forms(state):
         x = form.variable
-        if problem.sign(derivative(form.slope.tree, x.name)) < 0 and not problem.sign(form.slope.tree):
-            for low in problem.bounds(x, 1)[-2:]:
-                for high in problem.bounds(x, -1)[-2:]:
+        if state.sign(derivative(form.slope.tree, x.name)) < 0 and not state.sign(form.slope.tree):
+            for low in state.bounds(x, 1)[-2:]:
+                for high in state.bounds(x, -1)[-2:]:
                     ends = (low.value, high.value)
-                    if all(x.name not in end.variables and _holds_at(problem, form, end) for end in ends):
+                    if all(x.name not in end.variables and _holds_at(state, form, end) for end in ends):
                         sketch = by(Concavity(x.name, *ends), f"by concavity in {x.name}")
-                        yield stating([low, high], form.suffices(problem, sketch))
+                        yield stating([low, high], form.suffices(state, sketch))
                         return
 
 
-def critical_points(problem: Problem) -> Iterator[Certificate]:
+def critical_points(state: ProofState) -> Iterator[Certificate]:
     """Cases on either side of a point where one of the first derivatives changes sign, or of 0 or 1."""
     points = []
-    for form in forms(problem):
-        if not problem.sign(form.slope.tree):
-            points += [(form.variable, zero) for zero in zeros(problem, form.slope, form.variable)]
-    for form in {form.variable: form for form in reversed(forms(problem))}.values():
+    for form in forms(state):
+        if not state.sign(form.slope.tree):
+            points += [(form.variable, zero) for zero in zeros(state, form.slope, form.variable)]
+    for form in {form.variable: form for form in reversed(forms(state))}.values():
         slope = form.slope
         for _ in range(2):
-            slope = problem.known.normal(derivative(slope.tree, form.variable.name))
-            points += [(form.variable, zero) for zero in zeros(problem, slope, form.variable)]
-    points += [(x, value) for x in problem.variables for value in (ZERO, ONE)]
-    inside = [(x, point) for x, point in dict.fromkeys(points) if not problem.sign(x - point)]
+            slope = state.known.normal(derivative(slope.tree, form.variable.name))
+            points += [(form.variable, zero) for zero in zeros(state, slope, form.variable)]
+    points += [(x, value) for x in state.variables for value in (ZERO, ONE)]
+    inside = [(x, point) for x, point in dict.fromkeys(points) if not state.sign(x - point)]
     for x, point in sorted(inside, key=lambda each: (each[1] in (ZERO, ONE), each[1].size))[:2]:
         yield by_cases(x <= point, x > point)
 
 
-def _from_anchors(problem: Problem, form: Form) -> Iterator[Certificate]:
+def _from_anchors(state: ProofState, form: Form) -> Iterator[Certificate]:
     x, slope = form.variable, form.slope.tree
-    direction = problem.sign(slope)
-    bounds = [bound for bound in problem.bounds(x) if x.name not in bound.value.variables]
+    direction = state.sign(slope)
+    bounds = [bound for bound in state.bounds(x) if x.name not in bound.value.variables]
     behind = [bound for bound in reversed(bounds) if bound.side == direction]
     for bound in behind:
-        if _holds_at(problem, form, bound.value):
-            yield stating(bounds, form.suffices(problem, _onward(problem, form, bound.value, direction)))
-        elif bound.is_strict and not problem.points(form.tree.at({x.name: bound.value})).is_finite.any():
-            yield from _from_limit(problem, form, bound.value, direction)
-    others = [y for y in problem.variables if y is not x]
+        if _holds_at(state, form, bound.value):
+            yield stating(bounds, form.suffices(state, _onward(state, form, bound.value, direction)))
+        elif bound.is_strict and not state.points(form.tree.at({x.name: bound.value})).is_finite.any():
+            yield from _from_limit(state, form, bound.value, direction)
+    others = [y for y in state.variables if y is not x]
     mirrored = [2 * bound.value - point for bound in bounds for point in (ZERO, *others)]
     for anchor in dict.fromkeys(
-        [*zeros(problem, form.slope, x), ZERO, ONE, term(Fraction(1, 2)), *others, *mirrored]
+        [*zeros(state, form.slope, x), ZERO, ONE, term(Fraction(1, 2)), *others, *mirrored]
     ):
-        if problem.seems((x - anchor) * slope >= 0) and _holds_at(problem, form, anchor):
+        if state.seems((x - anchor) * slope >= 0) and _holds_at(state, form, anchor):
             sides = (x >= anchor, x <= anchor)
-            parts = tuple(_onward(problem, form, anchor, way) for way in (1, -1))
-            if side := problem.sign(x - anchor):
+            parts = tuple(_onward(state, form, anchor, way) for way in (1, -1))
+            if side := state.sign(x - anchor):
                 sketch = routinely([sides[side < 0]], parts[side < 0])
             else:
                 sketch = Certificate(CaseSplit(sides), parts)
-            yield stating(bounds, form.suffices(problem, sketch))
+            yield stating(bounds, form.suffices(state, sketch))
     if direction and not behind:
-        yield from _from_limit(problem, form, None, direction)
+        yield from _from_limit(state, form, None, direction)
 
 
-def _holds_at(problem: Problem, form: Form, anchor: Expr) -> bool:
+def _holds_at(state: ProofState, form: Form, anchor: Expr) -> bool:
     value = form.tree.at({form.variable.name: anchor})
-    return problem.is_mostly_finite(value) and problem.seems(value >= 0)
+    return state.is_mostly_finite(value) and state.seems(value >= 0)
 
 
-def _onward(problem: Problem, form: Form, anchor: Expr, direction: int) -> Certificate:
+def _onward(state: ProofState, form: Form, anchor: Expr, direction: int) -> Certificate:
     name = form.variable.name
-    is_tight = problem.is_strict and (
-        problem.points(form.tree.at({name: anchor})).sign == 0
-    ).sum() > 0.02 * len(problem.points)
-    is_apart = problem.seems(onward("<", anchor, form.variable, direction))
+    is_tight = state.is_strict and (state.points(form.tree.at({name: anchor})).sign == 0).sum() > 0.02 * len(
+        state.points
+    )
+    is_apart = state.seems(onward("<", anchor, form.variable, direction))
     return by(
         Monotonicity(name, anchor, direction, bool(is_tight and is_apart)), f"by monotonicity in {name}"
     )
 
 
-def _from_limit(problem: Problem, form: Form, end: Expr | None, direction: int) -> Iterator[Certificate]:
+def _from_limit(state: ProofState, form: Form, end: Expr | None, direction: int) -> Iterator[Certificate]:
     x = form.variable
-    for tree in near_end(problem, form, end):
+    for tree in near_end(state, form, end):
         with suppress(RejectedError):
-            value = limit(tree, x.name, end, direction, problem.known)
-            if problem.seems(value >= 0):
-                strictly = problem.is_strict and not problem.known.holds(value > 0)
+            value = limit(tree, x.name, end, direction, state.known)
+            if state.seems(value >= 0):
+                strictly = state.is_strict and not state.known.holds(value > 0)
                 sketch = by(
                     FromLimit(x.name, end, direction, strictly),
                     f"by monotonicity in {x.name}, from the limit",
                 )
-                bounds = [bound for bound in problem.bounds(x) if x.name not in bound.value.variables]
-                yield stating(bounds, form._replace(tree=tree).suffices(problem, sketch))
+                bounds = [bound for bound in state.bounds(x) if x.name not in bound.value.variables]
+                yield stating(bounds, form._replace(tree=tree).suffices(state, sketch))
             return

@@ -9,22 +9,22 @@ import numpy as np
 
 from proofs_check.prover.checker import Boxes, Certificate, Expr, term
 from proofs_check.prover.search.building import have
-from proofs_check.prover.search.floats import Points, Rough
+from proofs_check.prover.search.floats import Rough, SamplePoints
 from proofs_check.prover.search.methods.forms import forms
-from proofs_check.prover.search.problem import Bound, Problem, number, stating
 from proofs_check.prover.search.sketches import by_cases, by_form
+from proofs_check.prover.search.state import KnownBound, ProofState, number, stating
 
 MAX_BOX_VARIABLES = 3
 GRID = 600
 
 
-def boxes(problem: Problem) -> Iterator[Certificate]:
-    bounds = [problem.constant_bound(x, side) for x in problem.variables for side in (1, -1)]
+def boxes(state: ProofState) -> Iterator[Certificate]:
+    bounds = [state.constant_bound(x, side) for x in state.variables for side in (1, -1)]
     ends = [bound for bound in bounds if bound]
     if (
-        "sum" in problem.gap.tree.ops
+        "sum" in state.gap.tree.ops
         or len(ends) < len(bounds)
-        or not 0 < len(problem.variables) <= MAX_BOX_VARIABLES
+        or not 0 < len(state.variables) <= MAX_BOX_VARIABLES
     ):
         return
     box = tuple(
@@ -33,12 +33,12 @@ def boxes(problem: Problem) -> Iterator[Certificate]:
     axes = np.meshgrid(
         *(np.linspace(float(low), float(high), 1 + 2 ** (9 // len(box))) for _, low, high in box)
     )
-    grid = Points(
+    grid = SamplePoints(
         {name: Rough(axis.ravel(), 0.0) for (name, _, _), axis in zip(box, axes, strict=True)},
         (axes[0].size,),
     )
-    written = problem.goal.conclusion.gap
-    for tree in sorted({written: 0, problem.gap.tree: 0}, key=lambda tree: tree.size):
+    written = state.goal.conclusion.gap
+    for tree in sorted({written: 0, state.gap.tree: 0}, key=lambda tree: tree.size):
         value = grid(tree)
         if (value.sign > 0).all() and (value.value > 10 ** (6 + 2 * len(box)) * value.error).all():
             proof = Certificate(Boxes(box), note="by interval arithmetic")
@@ -46,23 +46,23 @@ def boxes(problem: Problem) -> Iterator[Certificate]:
             return
 
 
-def _outer(bound: Bound) -> Fraction:
+def _outer(bound: KnownBound) -> Fraction:
     if bound.value.op == "number":
         return bound.value.value
     return Fraction(bound.side * floor(bound.side * number(bound.value) * 1e6 - 1), 10**6)
 
 
-def split(problem: Problem) -> Iterator[Certificate]:
+def split(state: ProofState) -> Iterator[Certificate]:
     """Cut at a point where the gap touches 0, or else so that it is monotone next to an end."""
-    if len(problem.variables) != 1:
+    if len(state.variables) != 1:
         return
-    x = problem.variables[0]
+    x = state.variables[0]
     low, high = (
-        number(b.value) if (b := problem.constant_bound(x, side)) else -side * np.inf for side in (1, -1)
+        number(b.value) if (b := state.constant_bound(x, side)) else -side * np.inf for side in (1, -1)
     )
     values = _grid(low, high)
-    grid = Points({x.name: Rough(values, 0.0)}, values.shape)
-    for form in forms(problem)[:2]:
+    grid = SamplePoints({x.name: Rough(values, 0.0)}, values.shape)
+    for form in forms(state)[:2]:
         gap, slope = grid(form.tree), grid(form.slope.tree)
         sure = np.flatnonzero(slope.sign)
         turns = np.flatnonzero(np.diff(slope.sign[sure]))
@@ -71,7 +71,7 @@ def split(problem: Problem) -> Iterator[Certificate]:
         for turn in turns:
             before, after = values[sure[turn]], values[sure[turn + 1]]
             point = term(simplest(before, after))
-            if not Points({}, (1,))(form.tree.at({x.name: point})).sign[0]:
+            if not SamplePoints({}, (1,))(form.tree.at({x.name: point})).sign[0]:
                 yield by_cases(x <= point, x > point)
                 return
         for end, turn in ((low, values[sure[turns[0]]]), (high, values[sure[turns[-1] + 1]])):
@@ -85,7 +85,8 @@ def split(problem: Problem) -> Iterator[Certificate]:
 def _is_delicate(tree: Expr, x: Expr, end: float) -> bool:
     """Whether intervals cannot reach this end, since it is infinite, singular or tight."""
     return bool(
-        np.isinf(end) or Points({x.name: Rough(np.float64(end), 1e-14 * abs(end))}, (1,))(tree).sign[0] <= 0
+        np.isinf(end)
+        or SamplePoints({x.name: Rough(np.float64(end), 1e-14 * abs(end))}, (1,))(tree).sign[0] <= 0
     )
 
 

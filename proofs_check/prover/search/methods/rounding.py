@@ -13,61 +13,61 @@ from proofs_check.prover.checker.ratios import Ratio
 from proofs_check.prover.search.building import ROUTINE, have, use
 from proofs_check.prover.search.methods.substitution import generalized
 from proofs_check.prover.search.polynomials import denominator, numerator, signed
-from proofs_check.prover.search.problem import Problem, number
 from proofs_check.prover.search.sketches import HOLE, Draft, by_cases, by_form, first
+from proofs_check.prover.search.state import ProofState, number
 
 MAX_SMALL = 64
 
 
-def hypotheses(problem: Problem) -> Iterator[Certificate]:
+def hypotheses(state: ProofState) -> Iterator[Certificate]:
     """Whole numbers that differ do so by at least 1."""
-    for each in problem.known.goal.hypotheses:
-        if each.op in ("<=", "<") and each.variables and each.variables <= problem.goal.whole:
-            gap = problem.known.normal(each.gap)
-            signs = problem.known.signs(denominator(gap).tree)
-            if len(signs) == 1 and (split := _whole_part(problem, signed(min(signs), numerator(gap)))):
+    for each in state.known.goal.hypotheses:
+        if each.op in ("<=", "<") and each.variables and each.variables <= state.goal.whole:
+            gap = state.known.normal(each.gap)
+            signs = state.known.signs(denominator(gap).tree)
+            if len(signs) == 1 and (split := _whole_part(state, signed(min(signs), numerator(gap)))):
                 whole, offset = split
                 least = floor(-offset) + 1 if each.op == "<" else ceil(-offset)
-                if not problem.known.holds(whole >= least):
+                if not state.known.holds(whole >= least):
                     cleared = by_form(
                         each.gap
                         * denominator(gap).tree
-                        * problem.known.simplified((whole + offset) / numerator(gap).tree)
+                        * state.known.simplified((whole + offset) / numerator(gap).tree)
                     )
                     rounded = use(ROUNDING, {"n": whole - (least - 1)}, HOLE, ROUTINE)
                     yield have(each.with_args(0, whole + offset), cleared, rounded, ROUTINE)
                     return
 
 
-def conclusion(problem: Problem) -> Iterator[Certificate]:
-    if problem.top.value is None and (split := _whole_part(problem, problem.top)):
+def conclusion(state: ProofState) -> Iterator[Certificate]:
+    if state.top.value is None and (split := _whole_part(state, state.top)):
         whole, offset = split
-        least = floor(-offset) + 1 if problem.is_strict else ceil(-offset)
-        if not problem.is_strict or least - 1 != -offset:
+        least = floor(-offset) + 1 if state.is_strict else ceil(-offset)
+        if not state.is_strict or least - 1 != -offset:
             yield use(ROUNDING, {"n": whole - (least - 1)}, HOLE)
 
 
-def _whole_part(problem: Problem, polynomial: Ratio) -> tuple[Expr, Fraction] | None:
+def _whole_part(state: ProofState, polynomial: Ratio) -> tuple[Expr, Fraction] | None:
     """Something whole and a number, whose sum is a positive multiple of the polynomial."""
     terms = [(c, monomial.tree) for c, monomial in polynomial.terms if monomial.value is None]
-    if not terms or not all(problem.known.is_whole(monomial) for _, monomial in terms):
+    if not terms or not all(state.known.is_whole(monomial) for _, monomial in terms):
         return None
     scale = Fraction(lcm(*(c.denominator for c, _ in terms)), gcd(*(c.numerator for c, _ in terms)))
     offset = sum((c for c, monomial in polynomial.terms if monomial.value is not None), Fraction(0))
-    return problem.known.simplified(add(*(c * scale * monomial for c, monomial in terms))), offset * scale
+    return state.known.simplified(add(*(c * scale * monomial for c, monomial in terms))), offset * scale
 
 
-def floors(problem: Problem) -> Iterator[Certificate]:
+def floors(state: ProofState) -> Iterator[Certificate]:
     """A floor or a ceiling becomes a whole variable that lies within 1 of its argument."""
-    formulas = (problem.goal.conclusion, *(each for each in problem.goal.hypotheses if each.op != "implies"))
+    formulas = (state.goal.conclusion, *(each for each in state.goal.hypotheses if each.op != "implies"))
     for part in (part for formula in formulas for part in formula.parts()):
         if part.op in ("floor", "ceil"):
-            k, x = problem.fresh("kmjq"), part.args[0]
+            k, x = state.fresh("kmjq"), part.args[0]
             near = (k <= x, x < k + 1) if part.op == "floor" else (x <= k, k < x + 1)
-            general = replace(generalized(problem.goal, part, k), whole=problem.goal.whole | {k.name}).given(
+            general = replace(generalized(state.goal, part, k), whole=state.goal.whole | {k.name}).given(
                 *near
             )
-            values = problem.points(part).value
+            values = state.points(part).value
             least = values[np.isfinite(values)].min(initial=np.inf)
             for more in ([k > int(least) - 1], []) if abs(least) <= MAX_SMALL else ([],):
                 draft = Draft(
@@ -77,32 +77,32 @@ def floors(problem: Problem) -> Iterator[Certificate]:
             return
 
 
-def small_values(problem: Problem) -> Iterator[Certificate]:
+def small_values(state: ProofState) -> Iterator[Certificate]:
     """Take the least values of a whole variable apart, as far as the goal fails between whole numbers."""
-    for x in problem.variables if "sum" not in problem.gap.tree.ops else []:
-        if x.name in problem.goal.whole and (low := problem.constant_bound(x, 1)):
-            relaxed = problem.samples.of(replace(problem.goal, whole=problem.goal.whole - {x.name}))
-            failing = relaxed(x).value[relaxed(problem.gap.tree).sign < 0]
+    for x in state.variables if "sum" not in state.gap.tree.ops else []:
+        if x.name in state.goal.whole and (low := state.constant_bound(x, 1)):
+            relaxed = state.samples.of(replace(state.goal, whole=state.goal.whole - {x.name}))
+            failing = relaxed(x).value[relaxed(state.gap.tree).sign < 0]
             if (
                 len(failing)
                 and failing.max() - number(low.value) <= MAX_SMALL
-                and not problem.seems(x <= floor(failing.max()))
+                and not state.seems(x <= floor(failing.max()))
             ):
                 yield by_cases(x <= floor(failing.max()), x > floor(failing.max()))
 
 
-def least_value(problem: Problem) -> Iterator[Certificate]:
-    for x in problem.variables:
-        if x.name in problem.goal.whole and (low := problem.constant_bound(x, 1)):
+def least_value(state: ProofState) -> Iterator[Certificate]:
+    for x in state.variables:
+        if x.name in state.goal.whole and (low := state.constant_bound(x, 1)):
             yield by_cases(x <= low.value, x > low.value)
 
 
-def few_values(problem: Problem) -> Iterator[Certificate]:
+def few_values(state: ProofState) -> Iterator[Certificate]:
     """Try each value of a whole variable that has few, by halving its range."""
-    for x in problem.variables:
-        low, high = (problem.constant_bound(x, side) for side in (1, -1))
+    for x in state.variables:
+        low, high = (state.constant_bound(x, side) for side in (1, -1))
         if (
-            x.name in problem.goal.whole
+            x.name in state.goal.whole
             and low
             and high
             and 0 < number(high.value - low.value) <= MAX_SMALL

@@ -7,19 +7,19 @@ from fractions import Fraction
 from proofs_check.prover.checker import Expr, RejectedError, exp, log, sqrt
 from proofs_check.prover.checker.ratios import Ratio
 from proofs_check.prover.search.polynomials import coefficients, generators, numerator
-from proofs_check.prover.search.problem import Problem
+from proofs_check.prover.search.state import ProofState
 
 
-def zeros(problem: Problem, ratio: Ratio, x: Expr) -> list[Expr]:
+def zeros(state: ProofState, ratio: Ratio, x: Expr) -> list[Expr]:
     """Values of x, free of x, at which some factor of the numerator may vanish."""
     found = []
     for factor, _ in numerator(ratio).factors[1]:
         with suppress(RejectedError):
-            found += [zero for zero in _zeros(problem, factor, x) if problem.is_mostly_finite(zero)]
+            found += [zero for zero in _zeros(state, factor, x) if state.is_mostly_finite(zero)]
     return found
 
 
-def _zeros(problem: Problem, polynomial: Ratio, x: Expr) -> Iterator[Expr]:
+def _zeros(state: ProofState, polynomial: Ratio, x: Expr) -> Iterator[Expr]:
     unknowns = [(place, g) for place, g in enumerate(generators(polynomial)) if x.name in g.variables]
     if len(unknowns) != 1:
         return
@@ -36,9 +36,9 @@ def _zeros(problem: Problem, polynomial: Ratio, x: Expr) -> Iterator[Expr]:
         values = [(-weights[0] / weights[-1]) ** (1 / Fraction(len(weights) - 1))]
     for value in values:
         if unknown is x:
-            yield problem.known.simplified(value) if problem.points(value).is_finite.any() else value
-        elif (argument := undone(unknown, value)) and problem.points(argument).is_finite.any():
-            yield from _zeros(problem, numerator(problem.known.normal(unknown.args[0] - argument)), x)
+            yield state.known.simplified(value) if state.points(value).is_finite.any() else value
+        elif (argument := undone(unknown, value)) and state.points(argument).is_finite.any():
+            yield from _zeros(state, numerator(state.known.normal(unknown.args[0] - argument)), x)
 
 
 def undone(call: Expr, value: Expr) -> Expr | None:

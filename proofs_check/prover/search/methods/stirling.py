@@ -24,24 +24,24 @@ from proofs_check.prover.search.building import EVIDENT, have, use
 from proofs_check.prover.search.methods.induction import apart
 from proofs_check.prover.search.methods.rounding import MAX_SMALL
 from proofs_check.prover.search.polynomials import linear_in
-from proofs_check.prover.search.problem import Problem
-from proofs_check.prover.search.sketches import HOLE, Lemma, by_cases, by_form, routinely
+from proofs_check.prover.search.sketches import HOLE, StandardLemma, by_cases, by_form, routinely
+from proofs_check.prover.search.state import ProofState
 
 n, m, c = map(variable, "nmc")
 WHOLE = frozenset("nm")
 
 _FAR = n + node("floor", 2 / c) + 1
-_ARCHIMEDES = Lemma(
+_ARCHIMEDES = StandardLemma(
     "some whole number is large enough",
     Goal((n >= 1, c > 0), node("and", n <= _FAR, _FAR >= 1, c > 2 / _FAR), WHOLE),
     HOLE,
 )
 
 
-def _positive(margin: Expr, tends_to_zero: Expr, slack: Expr) -> Lemma:
+def _positive(margin: Expr, tends_to_zero: Expr, slack: Expr) -> StandardLemma:
     """That the margin is positive. It is the gap of ``tends_to_zero``, plus the slack, less 2/n."""
     at_m, before = margin.at({"n": m}), margin.at({"n": m - 1})
-    falls = Lemma(
+    falls = StandardLemma(
         "it decreases",
         Goal((n >= 1,), margin.at({"n": n + 1}) < margin, WHOLE),
         use(FACTORIAL, {"n": n + 1}, HOLE),
@@ -53,7 +53,7 @@ def _positive(margin: Expr, tends_to_zero: Expr, slack: Expr) -> Lemma:
         StrongInduction(m - n, ({"m": m - 1},)),
         (Certificate(CaseSplit((equal(m, n), m > n)), (EVIDENT, step)),),
     )
-    keeps_falling = Lemma(
+    keeps_falling = StandardLemma(
         "it goes on decreasing", Goal((n >= 1, n <= m), at_m <= margin, WHOLE), by_induction
     )
 
@@ -65,12 +65,12 @@ def _positive(margin: Expr, tends_to_zero: Expr, slack: Expr) -> Lemma:
     by_denial = Certificate(
         CaseSplit((margin >= 0, margin < 0)), (EVIDENT, use(_ARCHIMEDES, {"c": -margin}, absurd))
     )
-    weakly = Lemma("it tends to 0", Goal((n >= 1,), margin >= 0, WHOLE), by_denial)
+    weakly = StandardLemma("it tends to 0", Goal((n >= 1,), margin >= 0, WHOLE), by_denial)
 
     strictly = use(
         falls, {}, use(weakly, {"n": n + 1}, by_form(falls.goal.conclusion.gap + margin.at({"n": n + 1})))
     )
-    return Lemma("Stirling's series", Goal((n >= 1,), margin > 0, WHOLE), strictly)
+    return StandardLemma("Stirling's series", Goal((n >= 1,), margin > 0, WHOLE), strictly)
 
 
 _at_least, _at_most = STIRLING.goal.conclusion.args
@@ -81,39 +81,39 @@ BELOW = [
 ]
 
 
-def stirling(problem: Problem) -> Iterator[Certificate]:
+def stirling(state: ProofState) -> Iterator[Certificate]:
     logs = [
         (x.args[0].args[0], a.tree)
-        for x, a, _ in linear_in(problem.top)
+        for x, a, _ in linear_in(state.top)
         if x.op == "log" and x.args[0].op == "factorial"
     ]
-    if not logs or not all(problem.sign(weight) for _, weight in logs):
+    if not logs or not all(state.sign(weight) for _, weight in logs):
         return
     for count, _ in logs:
-        if not problem.seems(count >= 1):
+        if not state.seems(count >= 1):
             yield by_cases(count < 1, count >= 1)
             return
     for below in BELOW:
-        lemmas = [below if problem.sign(weight) > 0 else ABOVE for _, weight in logs]
-        weights = [problem.sign(weight) * weight for _, weight in logs]
+        lemmas = [below if state.sign(weight) > 0 else ABOVE for _, weight in logs]
+        weights = [state.sign(weight) * weight for _, weight in logs]
         taken = add(
             *(
                 w * lemma.goal.conclusion.gap.at({"n": count})
                 for (count, _), w, lemma in zip(logs, weights, lemmas, strict=True)
             )
         )
-        rest = problem.known.simplified(problem.top.tree - taken)
-        if problem.seems(rest >= 0):
+        rest = state.known.simplified(state.top.tree - taken)
+        if state.seems(rest >= 0):
             sketch = routinely(
                 [weight > 0 for weight in weights],
-                apart(problem.goal, rest >= 0, problem.by_numerator(rest + taken)),
+                apart(state.goal, rest >= 0, state.by_numerator(rest + taken)),
             )
             for (count, _), lemma in zip(logs, lemmas, strict=True):
                 sketch = use(lemma, {"n": count}, sketch)
             yield sketch
             return
     for count, _ in logs:
-        last = floor(problem.points(count).value[problem.points(rest).sign < 0].max())
-        if last <= MAX_SMALL and not problem.seems(count <= last):
+        last = floor(state.points(count).value[state.points(rest).sign < 0].max())
+        if last <= MAX_SMALL and not state.seems(count <= last):
             yield by_cases(count <= last, count > last)
             return

@@ -6,8 +6,8 @@ from itertools import islice
 from proofs_check.prover.checker import Certificate, Expr, Goal, derivative, equal
 from proofs_check.prover.search.methods.solving import zeros
 from proofs_check.prover.search.polynomials import generators, replaced
-from proofs_check.prover.search.problem import Problem
 from proofs_check.prover.search.sketches import from_general
+from proofs_check.prover.search.state import ProofState
 
 MAX_SIZE = 1000
 """A larger formula is not tried: multiplying it out could take seconds, and cannot be stopped."""
@@ -24,76 +24,74 @@ def generalized(goal: Goal, part: Expr, x: Expr) -> Goal:
     )
 
 
-def unknown_functions(problem: Problem) -> Iterator[Certificate]:
+def unknown_functions(state: ProofState) -> Iterator[Certificate]:
     """A value of a function of which nothing is known might as well be a variable."""
-    formulas = [each for each in problem.known.goal.hypotheses if each.op in ("<=", "<", "==")]
-    if not any(each.ops & UNKNOWN for each in (problem.goal.conclusion, *formulas)):
+    formulas = [each for each in state.known.goal.hypotheses if each.op in ("<=", "<", "==")]
+    if not any(each.ops & UNKNOWN for each in (state.goal.conclusion, *formulas)):
         return
     *hypotheses, conclusion = (
-        each.with_args(0, problem.known.simplified(each.gap)) for each in (*formulas, problem.goal.conclusion)
+        each.with_args(0, state.known.simplified(each.gap)) for each in (*formulas, state.goal.conclusion)
     )
-    goal, values = Goal(tuple(hypotheses), conclusion, problem.goal.whole), {}
+    goal, values = Goal(tuple(hypotheses), conclusion, state.goal.whole), {}
     parts = {part: 0 for each in (*hypotheses, conclusion) for part in each.parts() if part.op in UNKNOWN}
     for number, part in enumerate(sorted(parts, key=lambda part: -part.size)):
-        x = problem.fresh([f"u_{number}"])
+        x = state.fresh([f"u_{number}"])
         goal, values[x.name] = generalized(goal, part, x), part
     yield from_general("the same for any numbers", goal, values)
 
 
-def new_variable(problem: Problem) -> Iterator[Certificate]:
-    return islice(_changes(problem), 2)
+def new_variable(state: ProofState) -> Iterator[Certificate]:
+    return islice(_changes(state), 2)
 
 
-def _changes(problem: Problem) -> Iterator[Certificate]:
+def _changes(state: ProofState) -> Iterator[Certificate]:
     """Call a function or its argument t, and solve for one of the old variables."""
-    t = problem.fresh("tuvw")
-    calls = [
-        g for g in generators(problem.gap) if g.op in ("exp", "log", "pow", "normal_cdf") and g.variables
-    ]
+    t = state.fresh("tuvw")
+    calls = [g for g in generators(state.gap) if g.op in ("exp", "log", "pow", "normal_cdf") and g.variables]
     for part in dict.fromkeys(
         [*(call.args[0] for call in calls), *(call for call in calls if call.op != "normal_cdf")]
     ):
-        for x in problem.variables if part.op != "variable" else []:
-            if x.name in part.variables and (value := _inverse(problem, part, x, t)):
-                old = problem.goal.given(*(bound.formula for bound in problem.bounds(x)))
-                limits = [bound.formula for bound in problem.bounds(part)] + _images(problem, part, x)
+        for x in state.variables if part.op != "variable" else []:
+            if x.name in part.variables and (value := _inverse(state, part, x, t)):
+                old = state.goal.given(*(bound.formula for bound in state.bounds(x)))
+                limits = [bound.formula for bound in state.bounds(part)] + _images(state, part, x)
                 hypotheses = [
                     replaced(each, part, t).at({x.name: value})
                     for each in (*old.hypotheses, *limits)
                     if each.op != "implies"
                 ]
-                conclusion = problem.claim(replaced(problem.gap.tree, part, t).at({x.name: value}))
+                conclusion = state.claim(replaced(state.gap.tree, part, t).at({x.name: value}))
                 new = Goal(tuple(dict.fromkeys(hypotheses)), conclusion, old.whole - {x.name})
-                if conclusion.size <= MAX_SIZE and _weight(Problem(new, problem.samples)) < _weight(problem):
+                if conclusion.size <= MAX_SIZE and _weight(ProofState(new, state.samples)) < _weight(state):
                     yield from_general(f"the same in a new variable {t.name}", new, {t.name: part})
                     break
 
 
-def _inverse(problem: Problem, part: Expr, x: Expr, t: Expr) -> Expr | None:
+def _inverse(state: ProofState, part: Expr, x: Expr, t: Expr) -> Expr | None:
     """x in terms of t, where t is the part."""
-    widened = Problem(problem.goal.given(equal(t, part)), problem.samples)
-    widened.known = problem.known
-    found = zeros(widened, problem.known.normal(part - t), x)
+    widened = ProofState(state.goal.given(equal(t, part)), state.samples)
+    widened.known = state.known
+    found = zeros(widened, state.known.normal(part - t), x)
     return next((value for value in found if widened.seems(equal(x, value))), None)
 
 
-def _images(problem: Problem, part: Expr, x: Expr) -> list[Expr]:
+def _images(state: ProofState, part: Expr, x: Expr) -> list[Expr]:
     """The bounds on the part that those on x give."""
-    direction = problem.sign(derivative(part, x.name))
+    direction = state.sign(derivative(part, x.name))
     found = []
-    for bound in problem.bounds(x) if direction else []:
+    for bound in state.bounds(x) if direction else []:
         image = part.at({x.name: bound.value})
-        if x.name not in image.variables and problem.points(image).is_finite.all():
+        if x.name not in image.variables and state.points(image).is_finite.all():
             found.append(bound._replace(unknown=part, value=image, side=bound.side * direction).formula)
     return found
 
 
-def _weight(problem: Problem) -> int:
+def _weight(state: ProofState) -> int:
     """The variables count most, and then the functions that are not rational."""
     calls = {
         part
-        for part in problem.gap.tree.parts()
+        for part in state.gap.tree.parts()
         if part.variables and part.op not in ("variable", "add", "mul")
     }
     calls = {part for part in calls if part.op != "pow" or part.args[1].value.denominator > 1}
-    return 100 * len(problem.variables) + sum(part.size for part in calls)
+    return 100 * len(state.variables) + sum(part.size for part in calls)

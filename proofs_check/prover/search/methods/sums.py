@@ -7,8 +7,8 @@ from proofs_check.prover.checker import CaseSplit, Certificate, Expr, Goal, Term
 from proofs_check.prover.search.methods.induction import is_in_step, plain
 from proofs_check.prover.search.methods.primitives import primitives
 from proofs_check.prover.search.polynomials import replaced
-from proofs_check.prover.search.problem import Problem
 from proofs_check.prover.search.sketches import HOLE, by, from_general
+from proofs_check.prover.search.state import ProofState
 
 EXACT_TERMS = (0, 1, 2, 3, 4, 6, 10, 15, 20, 30, 50)
 """So many of the first terms are kept as they are."""
@@ -16,48 +16,46 @@ EXACT_TERMS = (0, 1, 2, 3, 4, 6, 10, 15, 20, 30, 50)
 MAX_SKETCHES = 2
 
 
-def comparison(problem: Problem) -> Iterator[Certificate]:
-    if is_in_step(problem.goal):
+def comparison(state: ProofState) -> Iterator[Certificate]:
+    if is_in_step(state.goal):
         return
-    lhs, rhs = problem.goal.conclusion.args
+    lhs, rhs = state.goal.conclusion.args
     if lhs.op == rhs.op == "sum":
         yield by(Termwise(), "term by term")
-    for total in dict.fromkeys(part for part in problem.gap.tree.parts() if part.op == "sum"):
-        yield from islice(_comparisons(problem, total), MAX_SKETCHES)
+    for total in dict.fromkeys(part for part in state.gap.tree.parts() if part.op == "sum"):
+        yield from islice(_comparisons(state, total), MAX_SKETCHES)
 
 
-def _comparisons(problem: Problem, total: Expr) -> Iterator[Certificate]:
+def _comparisons(state: ProofState, total: Expr) -> Iterator[Certificate]:
     body, low, high = total.args
     is_free = high.op == "variable" and high.name not in body.variables | low.variables
-    last = high if is_free else problem.fresh("mkj")
+    last = high if is_free else state.fresh("mkj")
     partial = total.with_args(body, low, last)
-    found = list(primitives(context(problem.goal.inside(total)), body, variable(total.name)))
+    found = list(primitives(context(state.goal.inside(total)), body, variable(total.name)))
     for count, primitive in product(EXACT_TERMS, found):
-        start = problem.known.simplified(low + (count - 1))
+        start = state.known.simplified(low + (count - 1))
         bound = (
             total.with_args(body, low, start)
             + primitive.at({total.name: last})
             - primitive.at({total.name: start})
         )
-        rest = replaced(problem.gap.tree, total, bound.at({last.name: high}))
-        far = Problem(problem.goal.given(high >= start), problem.samples)
+        rest = replaced(state.gap.tree, total, bound.at({last.name: high}))
+        far = ProofState(state.goal.given(high >= start), state.samples)
         if not (
-            far.is_mostly_finite(rest)
-            and far.seems(problem.claim(rest))
-            and far.seems(rest <= problem.gap.tree)
+            far.is_mostly_finite(rest) and far.seems(state.claim(rest)) and far.seems(rest <= state.gap.tree)
         ):
             continue
-        if is_free and problem.known.normal(rest).value == 0 and not count:
+        if is_free and state.known.normal(rest).value == 0 and not count:
             return  # The goal is that very bound.
-        kept = tuple(each for each in plain(problem.goal) if last.name not in each.variables)
-        general = Goal(kept, partial <= bound, problem.goal.whole | {last.name}).given(last >= start)
+        kept = tuple(each for each in plain(state.goal) if last.name not in each.variables)
+        general = Goal(kept, partial <= bound, state.goal.whole | {last.name}).given(last >= start)
         if body.variables & high.variables:
             general = general.given(last <= high)
-        if not problem.samples.is_plausible(general):
+        if not state.samples.is_plausible(general):
             general = general.showing(partial >= bound)
         sketch = from_general("a bound on the sum", general, {last.name: high}, HOLE)
         yield (
             sketch
-            if problem.seems(high >= start)
+            if state.seems(high >= start)
             else Certificate(CaseSplit((high < start, high >= start)), (HOLE, sketch))
         )

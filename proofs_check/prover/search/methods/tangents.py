@@ -20,21 +20,21 @@ from proofs_check.prover.checker import (
 from proofs_check.prover.search.building import use
 from proofs_check.prover.search.methods.logarithms import gathered
 from proofs_check.prover.search.polynomials import difficulty, replaced
-from proofs_check.prover.search.problem import Problem
-from proofs_check.prover.search.sketches import Lemma, by, by_form, first
+from proofs_check.prover.search.sketches import StandardLemma, by, by_form, first
+from proofs_check.prover.search.state import ProofState
 
 MAX_SKETCHES = 2
 
 u = variable("u")
 
 
-def _lemma(anchor: Expr, conclusion: Expr, *hypotheses: Expr) -> Lemma:
+def _lemma(anchor: Expr, conclusion: Expr, *hypotheses: Expr) -> StandardLemma:
     """Each is an equation at the anchor, and its gap widens from there."""
     sides = tuple(by(Monotonicity("u", anchor, direction)) for direction in (1, -1))
     sketch = Certificate(CaseSplit((u >= anchor, u <= anchor)), sides)
     if hypotheses and anchor in hypotheses[-1].args:
         sketch = sides[hypotheses[-1].args[0] is u]
-    return Lemma("a standard bound", Goal(hypotheses, conclusion), sketch)
+    return StandardLemma("a standard bound", Goal(hypotheses, conclusion), sketch)
 
 
 TANGENTS = [
@@ -56,21 +56,21 @@ APPROXIMANTS = [
 ]
 
 
-def tangents(problem: Problem) -> Iterator[Certificate]:
-    return islice(_replacements(problem, TANGENTS), MAX_SKETCHES)
+def tangents(state: ProofState) -> Iterator[Certificate]:
+    return islice(_replacements(state, TANGENTS), MAX_SKETCHES)
 
 
-def approximants(problem: Problem) -> Iterator[Certificate]:
-    return islice(_replacements(problem, APPROXIMANTS), MAX_SKETCHES)
+def approximants(state: ProofState) -> Iterator[Certificate]:
+    return islice(_replacements(state, APPROXIMANTS), MAX_SKETCHES)
 
 
-def _replacements(problem: Problem, lemmas: list[Lemma]) -> Iterator[Certificate]:
-    written = problem.goal.conclusion.gap
+def _replacements(state: ProofState, lemmas: list[StandardLemma]) -> Iterator[Certificate]:
+    written = state.goal.conclusion.gap
     forms = dict.fromkeys(
-        [written, gathered(problem.gap)] if written is unfolded(written) else [gathered(problem.gap)]
+        [written, gathered(state.gap)] if written is unfolded(written) else [gathered(state.gap)]
     )
     seen = set()
-    if "sum" in problem.gap.tree.ops:
+    if "sum" in state.gap.tree.ops:
         return
     for lemma in lemmas:
         lhs, rhs = lemma.goal.conclusion.args
@@ -83,19 +83,17 @@ def _replacements(problem: Problem, lemmas: list[Lemma]) -> Iterator[Certificate
                 rest = replaced(form, part, bound.at(values))
                 needs = [
                     *(each.at(values) for each in lemma.goal.hypotheses),
-                    problem.claim(rest),
+                    state.claim(rest),
                     rest <= form,
                 ]
-                if all(map(problem.seems, needs)) and _is_progress(problem, rest):
+                if all(map(state.seems, needs)) and _is_progress(state, rest):
                     seen.add(part)
                     yield use(
-                        lemma,
-                        values,
-                        first([rest <= form, problem.claim(rest)], by_form((form - rest) + rest)),
+                        lemma, values, first([rest <= form, state.claim(rest)], by_form((form - rest) + rest))
                     )
 
 
-def _is_progress(problem: Problem, rest: Expr) -> bool:
-    return problem.is_mostly_finite(rest) and difficulty(problem.known.simplified(rest)) < difficulty(
-        problem.gap.tree
+def _is_progress(state: ProofState, rest: Expr) -> bool:
+    return state.is_mostly_finite(rest) and difficulty(state.known.simplified(rest)) < difficulty(
+        state.gap.tree
     )

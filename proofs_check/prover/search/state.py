@@ -21,15 +21,15 @@ from proofs_check.prover.checker.calculus import onward
 from proofs_check.prover.checker.facts import NORMAL_CDF
 from proofs_check.prover.checker.ratios import Ratio
 from proofs_check.prover.search.building import EVIDENT, ROUTINE, have, use
-from proofs_check.prover.search.floats import Points
+from proofs_check.prover.search.floats import SamplePoints
 from proofs_check.prover.search.lemmas import WAVES
 from proofs_check.prover.search.linear import by_linear_arithmetic
 from proofs_check.prover.search.polynomials import denominator, generators, numerator, roots, signed
-from proofs_check.prover.search.samples import Samples, fails
+from proofs_check.prover.search.samples import Sampler, fails
 from proofs_check.prover.search.sketches import HOLE, by_form, routinely
 
 
-class Bound(NamedTuple):
+class KnownBound(NamedTuple):
     """The unknown is at least the value if ``side`` is 1, and at most the value if it is -1."""
 
     unknown: Expr
@@ -43,16 +43,18 @@ class Bound(NamedTuple):
         return onward("<" if self.is_strict else "<=", self.value, self.unknown, self.side)
 
 
-class Problem:
-    def __init__(self, goal: Goal, samples: Samples) -> None:
+class ProofState:
+    """What a method is given. The ``gap`` of the conclusion, its right side minus its left, is top/bottom."""
+
+    def __init__(self, goal: Goal, samples: Sampler) -> None:
         self.goal = goal
         self.samples = samples
         self.known = context(goal)
         self.is_strict = goal.conclusion.op == "<"
-        self._bounds: dict[Expr, list[Bound]] = {}
+        self._bounds: dict[Expr, list[KnownBound]] = {}
 
     @cached_property
-    def points(self) -> Points:
+    def points(self) -> SamplePoints:
         return self.samples.of(self.goal)
 
     @cached_property
@@ -103,7 +105,7 @@ class Problem:
         candidates = (letter + "'" * primes for primes in range(99) for letter in names)
         return variable(next(name for name in candidates if name not in self.goal.variables))
 
-    def bounds(self, unknown: Expr, side: int = 0) -> list[Bound]:
+    def bounds(self, unknown: Expr, side: int = 0) -> list[KnownBound]:
         """Those that a hypothesis gives outright, or that linear arithmetic does. Constants come first."""
         if unknown not in self._bounds:
             found = [bound for bound in self._stated if bound.unknown is unknown]
@@ -116,32 +118,32 @@ class Problem:
             self._bounds[unknown] = [*filter(None, best), *others.values()]
         return [bound for bound in self._bounds[unknown] if side in (0, bound.side)]
 
-    def constant_bound(self, unknown: Expr, side: int) -> Bound | None:
+    def constant_bound(self, unknown: Expr, side: int) -> KnownBound | None:
         return self._tightest(self.bounds(unknown), side)
 
-    def _tightest(self, bounds: list[Bound], side: int) -> Bound | None:
+    def _tightest(self, bounds: list[KnownBound], side: int) -> KnownBound | None:
         constants = (bound for bound in bounds if bound.side == side and not bound.value.variables)
         return max(constants, key=lambda bound: (side * number(bound.value), bound.is_strict), default=None)
 
     @cached_property
-    def _stated(self) -> list[Bound]:
-        found: list[Bound] = []
+    def _stated(self) -> list[KnownBound]:
+        found: list[KnownBound] = []
         for hypothesis in self.known.goal.hypotheses:
             if hypothesis.op in ("<=", "<"):
                 with suppress(RejectedError):
                     found += self._solved(hypothesis)
         return found
 
-    def _solved(self, hypothesis: Expr) -> Iterator[Bound]:
+    def _solved(self, hypothesis: Expr) -> Iterator[KnownBound]:
         for unknown, slope, value in roots(self.known.normal(hypothesis.gap)):
             is_strict = hypothesis.op == "<"
             if slope.op == "number":
-                yield Bound(unknown, value, 1 if slope.value > 0 else -1, is_strict, EVIDENT)
+                yield KnownBound(unknown, value, 1 if slope.value > 0 else -1, is_strict, EVIDENT)
             elif (side := self.sign(slope)) and self.seems(side * slope > 0):
                 proof = routinely([side * slope > 0], by_form(hypothesis.gap / (side * slope)))
-                yield Bound(unknown, value, side, is_strict, proof)
+                yield KnownBound(unknown, value, side, is_strict, proof)
 
-    def _implied(self, unknown: Expr, stated: list[Bound]) -> Iterator[Bound]:
+    def _implied(self, unknown: Expr, stated: list[KnownBound]) -> Iterator[KnownBound]:
         constants = [ZERO, ONE]
         if unknown.op == "variable":
             constants += [bound.value for bound in self._stated if bound.value.op == "number"]
@@ -154,8 +156,8 @@ class Problem:
                     yield bound
                     break
 
-    def _guessed(self, unknown: Expr, value: Expr, side: int) -> Bound | None:
-        weak = Bound(unknown, value, side, False, HOLE)
+    def _guessed(self, unknown: Expr, value: Expr, side: int) -> KnownBound | None:
+        weak = KnownBound(unknown, value, side, False, HOLE)
         if not self.seems(weak.formula):
             return None
         for bound in (weak._replace(is_strict=True), weak):
@@ -167,22 +169,22 @@ class Problem:
         return None if unknown.op == "variable" or is_itself else weak
 
 
-def stating(bounds: Iterable[Bound], then: Certificate) -> Certificate:
+def stating(bounds: Iterable[KnownBound], then: Certificate) -> Certificate:
     for bound in bounds:
         then = have(bound.formula, bound.proof, then, ROUTINE)
     return then
 
 
 def number(constant: Expr) -> float:
-    return float(Points({}, (1,))(constant).value[0])
+    return float(SamplePoints({}, (1,))(constant).value[0])
 
 
-def _ranges(call: Expr) -> list[Bound]:
+def _ranges(call: Expr) -> list[KnownBound]:
     """The bounds that a function has everywhere."""
     if call.op == "normal_cdf":
-        return [Bound(call, ONE, -1, True, use(NORMAL_CDF, {"x": call.args[0]}))]
+        return [KnownBound(call, ONE, -1, True, use(NORMAL_CDF, {"x": call.args[0]}))]
     lemmas = {side: WAVES[call.op, side] for side in (1, -1) if call.op in ("sin", "cos")}
     return [
-        Bound(call, term(-side), side, False, use(lemma, {"a": call.args[0]}))
+        KnownBound(call, term(-side), side, False, use(lemma, {"a": call.args[0]}))
         for side, lemma in lemmas.items()
     ]
