@@ -4,7 +4,6 @@ Helmberg, Rendl, Vanderbei and Wolkowicz, "An interior-point method for semidefi
 """
 
 import numpy as np
-import scipy  # Each of its parts is loaded at first use.
 
 from proofs_check.prover.checker import Budget
 from proofs_check.prover.search.algebra.numerics.points import Floats
@@ -53,5 +52,6 @@ def _newton_step(rows: Floats, targets: Floats, primal: Floats, dual: Floats) ->
 
 def _moved(matrix: Floats, change: Floats) -> Floats:
     """By as much of the change as keeps it well inside the positive definite matrices."""
-    shrinking = -scipy.linalg.eigh(change, matrix, eigvals_only=True)[0]
+    whitening = np.linalg.inv(np.linalg.cholesky(matrix))
+    shrinking = -np.linalg.eigvalsh(whitening @ change @ whitening.T)[0]
     return matrix + change * (0.9 / shrinking if shrinking > 0.9 else 1)

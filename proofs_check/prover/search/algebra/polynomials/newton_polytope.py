@@ -43,7 +43,8 @@ class Face:
     def directions(self) -> Floats:
         """An orthonormal basis of the differences between its exponents, in columns."""
         differences = self.powers - self.powers[0]
-        return scipy.linalg.orth(differences.T @ differences, rcond=1e-10)
+        vectors, singular, _ = np.linalg.svd(differences.T @ differences)
+        return vectors[:, singular > 1e-10 * singular.max(initial=0)]
 
     def edges_along(self, edges: list[Edge]) -> list[Edge]:
         """The pairs of variables, of which one can be traded for the other without leaving its plane."""

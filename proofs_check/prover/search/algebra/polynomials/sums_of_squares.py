@@ -13,7 +13,6 @@ from itertools import combinations_with_replacement, compress, product
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # Each of its parts is loaded at first use.
 from flint import fmpq, fmpq_mpoly
 
 from proofs_check.prover.checker import Budget, Certificate, Expr, add
@@ -152,13 +151,22 @@ def _range(gram: Floats, bases: list[Base]) -> Iterator[Base]:
         span = vectors[:, values > SINGULAR].T
         if not len(span):
             continue
-        pivots = scipy.linalg.qr(span, pivoting=True)[2][: len(span)]
-        for row in np.linalg.solve(span[:, pivots], span):
+        for row in np.linalg.solve(span[:, _pivots(span)], span):
             terms = [
                 rational(_simple_fraction(x)) * bases[place].polynomial
                 for x, place in zip(row, block, strict=True)
             ]
             yield Base(multiplier, sum(terms[1:], terms[0]))
+
+
+def _pivots(rows: Floats) -> list[int]:
+    """A column for each row, as QR with pivoting picks them: each is farthest from the span of the others."""
+    pivots = []
+    for _ in range(len(rows)):
+        pivots.append(int(np.linalg.norm(rows, axis=0).argmax()))
+        column = rows[:, pivots[-1]]
+        rows = rows - np.outer(column, column @ rows) / (column @ column)
+    return pivots
 
 
 def _simple_fraction(x: float) -> Fraction:
