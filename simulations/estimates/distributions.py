@@ -1,6 +1,5 @@
 """Estimates that also keep a histogram, and so answer questions about tails."""
 
-from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from simulations.estimates.intervals import miss_per_side
 from simulations.estimates.means import Estimate, Proportion
 from theory.probabilities.deviation import tolerated_heads
+from theory.special.roots import least
 from theory.support import arguments
 from theory.support.numbers import Number
 
@@ -29,7 +29,7 @@ class _Binned(Estimate):
     @classmethod
     def _of_bins(cls, values: NDArray[Any], bins: NDArray[Any], **fields: Any) -> Self:
         first = int(bins.min())
-        return cls.of(values, first_bin=first, counts=np.bincount(bins - first), **fields)
+        return cls.of(values, first_bin=first, counts=np.bincount((bins - first).astype(np.intp)), **fields)
 
     def merge(self, other: Self) -> Self:
         """Combine this estimate with one of the same quantity from other trials.
@@ -258,9 +258,8 @@ class LogBinned(_Binned):
         miss = miss_per_side(level)
         n = self.trials
         # The r-th least of the trials is at most the quantile with probability I_p(r, n - r + 1).
-        ranks = range(1, n + 1)
-        low_rank = bisect_left(ranks, True, key=lambda r: float(betaincc(r, n - r + 1, p)) > miss)
-        high_rank = 1 + bisect_left(ranks, True, key=lambda r: float(betainc(r, n - r + 1, p)) <= miss)
+        low_rank = least(lambda r: float(betaincc(r, n - r + 1, p)) <= miss, 0, n + 1) - 1
+        high_rank = least(lambda r: float(betainc(r, n - r + 1, p)) > miss, 0, n + 1)
         low_bin, middle_bin, high_bin = np.searchsorted(self.counts.cumsum(), [low_rank, p * n, high_rank])
         edges = self.edges.tolist()
         return Quantile(

@@ -1,7 +1,6 @@
 """P(BAD): the chance that |E_in - E_out| exceeds eps for some hypothesis of a set."""
 
 import math
-from bisect import bisect_left
 from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
 from typing import TypeAlias
@@ -12,6 +11,7 @@ from theory.hypothesis_sets.base import HypothesisSet
 from theory.hypothesis_sets.finite import FiniteHypotheses, IndependentHypotheses
 from theory.hypothesis_sets.line import Intervals, Rays
 from theory.probabilities import deviation, order_statistics
+from theory.special.roots import least
 from theory.support import arguments
 from theory.support.errors import InputError, TooLargeError
 from theory.support.formatting import log_of, printable, quote, show
@@ -159,10 +159,10 @@ def bad_data_tolerance(hypotheses: Hypotheses, *, n: Number, delta: Number, deci
     limit = arguments.open_probability(delta, "delta")
     steps = 10 ** arguments.whole(decimals, "decimals", most=12)
 
-    def is_enough(step: int) -> bool:
-        return bad_data_probability(hypotheses, n=n, eps=Fraction(step, steps)) <= limit
+    def is_too_small(step: int) -> bool:
+        return bad_data_probability(hypotheses, n=n, eps=Fraction(step, steps)) > limit
 
-    return Fraction(bisect_left(range(steps), True, lo=1, key=is_enough), steps)
+    return Fraction(least(is_too_small, 0, steps), steps)
 
 
 def _log_one_minus_exp(x: float) -> float:

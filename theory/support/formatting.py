@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 
@@ -57,8 +56,9 @@ def show_exp(log_value: float, digits: int = 6) -> str:
     known = min(digits, 14 - math.ceil(math.log10(abs(log_value))))
     if known < 1:
         return f"exp({log_value:.12g})"
-    wide = Context(prec=known, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    return f"{wide.normalize(wide.exp(Decimal(log_value))):e}"
+    tens = round(log_value / math.log(10))  # On a 32-bit machine, a Decimal's exponent has too small a range.
+    mantissa, more_tens = f"{math.exp(log_value - tens * math.log(10)):.{known - 1}e}".split("e")
+    return f"{float(mantissa):.{known}g}e{tens + int(more_tens):+}"
 
 
 def counted(number: int, noun: str) -> str:

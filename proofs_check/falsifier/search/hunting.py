@@ -61,10 +61,10 @@ class Hunt:
     def _records(self, numbers: range) -> Generator[SearchRecord, None, None]:
         """NumPy releases the interpreter's lock in its loops, so threads can share the work."""
         in_time = (number for number in numbers if number == 0 or self.budget.left > 0)
-        if self.conjecture.runs_users_code:
+        cores = usable_cores()
+        if cores == 1 or self.conjecture.runs_users_code:
             yield from (self._climb(number, self.budget) for number in in_time)
             return
-        cores = usable_cores()
         budget = self.budget.fresh(self.budget.left)
         running: deque[Future[SearchRecord]] = deque()
         with ThreadPoolExecutor(cores) as threads:

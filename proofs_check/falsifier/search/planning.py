@@ -1,7 +1,6 @@
 """Which family of distributions and which n each climb takes."""
 
 import math
-from bisect import bisect_right
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from proofs_check.falsifier.search.proposals import TYPICAL_N
 from proofs_check.falsifier.search.record import Lead
 from proofs_check.falsifier.statement import Conjecture
 from theory import TooLargeError
+from theory.special.roots import least
 
 USUAL_N = 10**9
 """How far n is searched, unless the conditions ask for more."""
@@ -88,7 +88,7 @@ class Planner:
             low, high = [(low, upper), (lower, high), (lower, upper), (low, high)][rng.integers(4)]
         climbers = self._climbers(family, low, high)
         if visits < 2:
-            small = np.arange(low, min(low + min(SMALL_N, climbers // 2), high + 1))
+            small = np.arange(low, min(low + min(SMALL_N, climbers // 2), high + 1), dtype=float)
             sizes = np.r_[small, np.geomspace(low, high, climbers - len(small))]
         else:
             sizes = low * ((high + 1) / low) ** rng.random(climbers) - 0.5
@@ -110,9 +110,10 @@ class Planner:
         low = self.least_n
         high = int(hit.n) - 1
         each = max(self._climbers(hit.family, low, high) // 4, 2)
-        least = low + np.arange(each)
-        just_below = high - np.arange(each)
-        sizes = np.r_[least, np.geomspace(low, high, each), np.geomspace(0.7 * high, high, each), just_below]
+        steps = np.arange(each, dtype=np.int64)
+        sizes = np.r_[
+            low + steps, np.geomspace(low, high, each), np.geomspace(0.7 * high, high, each), high - steps
+        ]
         window = SearchAxis("n", is_whole=True, low=low, high=high)
         return ClimbPlan(hit.family, window, window.clipped(np.round(sizes)), start=hit.points)
 
@@ -162,5 +163,8 @@ class Planner:
         if cost(self._conjecture, family, self._most_n) <= COSTS[0]:
             return self._most_n
         most_cost = min(max(most_cost, 2 * self._least_cost(family)), MOST_OUTCOMES)
-        sizes = range(self.least_n, self._most_n + 1)
-        return sizes[bisect_right(sizes, most_cost, key=lambda n: cost(self._conjecture, family, n)) - 1]
+
+        def is_affordable(n: int) -> bool:
+            return cost(self._conjecture, family, n) <= most_cost
+
+        return least(is_affordable, self.least_n, self._most_n + 1) - 1

@@ -57,7 +57,7 @@ class SearchRecord:
         keep(self.closest, scores.is_telling & ~scores.is_hit, -scores.heights[0])
         keep(self.undefined, np.isnan(excess), _oddity(points))
         if has_value.any():
-            self.sizes.update(n[has_value].astype(int).tolist())
+            self.sizes.update(n[has_value].astype(np.int64).tolist())
             self.families[family] = max(self.families.get(family, 0), n[has_value].max())
         fingerprints = _fingerprints(points)
         self._evaluated.append(fingerprints[has_value])
