@@ -42,11 +42,6 @@ def rel_entr(x: Reals, y: Reals) -> Reals:
     return np.select([np.isnan(x + y), (x < 0) | (y < 0), x == 0], [np.nan, np.inf, 0], x * log_ratio)[()]
 
 
-def gamma(x: ArrayLike) -> Reals:
-    """The gamma function, which is taken as infinite at its poles."""
-    return _elementwise(math.gamma, x)
-
-
 @np.errstate(all="ignore")
 def gammaln(x: ArrayLike) -> Reals:
     """The logarithm of the absolute value of the gamma function."""

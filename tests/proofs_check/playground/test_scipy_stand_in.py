@@ -35,9 +35,8 @@ def test_products_with_logarithms(name, rng):
     assert_as_scipy(name, *np.array(list(product([0, -1, -0.5, 0.5, 1, np.nan], repeat=2))).T)
 
 
-def test_gamma_and_its_logarithm(rng):
+def test_the_logarithm_of_gamma(rng):
     x = np.r_[EDGES, np.arange(1, 200), rng.uniform(-5, 40, 500), 10 ** rng.uniform(-9, 18, 500)]
-    assert_as_scipy("gamma", x, rtol=1e-13)
     assert_as_scipy("gammaln", np.r_[x, -3].reshape(-1, 1), rtol=1e-14, atol=1e-14)
     assert special.gammaln([1, 2]).tolist() == [0, 0]
     assert special.gammaln(np.zeros((0, 3))).shape == (0, 3)
