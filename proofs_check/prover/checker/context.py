@@ -74,9 +74,8 @@ class Context(NormalForms):
 
     def require(self, formula: Expr) -> None:
         """Raise unless the formula is evident."""
-        asks_if_finite = (
-            formula.op == "==" and formula.args[0] is formula.args[1]
-        )  # kl = kl holds at infinity too.
+        # As a hypothesis, kl = kl holds at infinity too, so it does not show that kl is finite.
+        asks_if_finite = formula.op == "==" and formula.args[0] is formula.args[1]
         if self.is_absurd or (formula in self.goal.hypotheses and not asks_if_finite):
             return
         for each in self.goal.hypotheses:

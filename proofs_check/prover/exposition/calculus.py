@@ -63,33 +63,26 @@ class GapFunction(NamedTuple):
         is_flipped = claim.args[1] is ZERO
         value = shortest(claim.args[0] if is_flipped else claim.gap, last.goal)
         relation = claim.op if is_flipped else claim.op.replace("<", ">")
-        chain = (
-            Chain((name, ZERO), (relation,))
-            if is_long(value)
-            else Chain((name, value, ZERO), ("==", relation))
-        )
+        if is_long(value):
+            chain = Chain((name, ZERO), (relation,))
+        else:
+            chain = Chain((name, value, ZERO), ("==", relation))
         return [sentence(*where, "we claim that ", chain), *indented(self.tell(proof))]
 
 
 def by_slope(f: GapFunction, steps: list[Checked], definition: Line) -> list[Line]:
-    """For a Monotone step, or for two that go both ways from one anchor."""
+    """For a Monotonicity step, or for two that go both ways from one anchor."""
     rules = [step.rule for step in steps if isinstance(step.rule, Monotonicity)]
     anchor = tidy(rules[0].anchor)
     start = max((step.parts[0] for step in steps), key=lambda part: part.goal.conclusion.op == "<")
     lines = [definition, *f.shown(f.at(anchor), start)]
     if slope := _common_slope(steps):
-        lines.append(
-            sentence(
-                "also ",
-                equal(f.at(f.x, 1), slope),
-                ", which has the sign of ",
-                tidy(f.x - anchor),
-                ", or is 0",
-            )
-        )
-    for step, rule in zip(steps, rules, strict=True) if not slope else ():
-        side = onward("<", anchor, f.x, rule.direction)
-        lines += f.shown(f.at(f.x, 1), step.parts[1], ("for ", _range(side, f.x, step.parts[1]), ", "))
+        sign: list[Piece] = [", which has the sign of ", tidy(f.x - anchor), ", or is 0"]
+        lines.append(sentence("also ", equal(f.at(f.x, 1), slope), *sign))
+    else:
+        for step, rule in zip(steps, rules, strict=True):
+            side = onward("<", anchor, f.x, rule.direction)
+            lines += f.shown(f.at(f.x, 1), step.parts[1], ("for ", _range(side, f.x, step.parts[1]), ", "))
     rises = ">" if all(rule.strictly for rule in rules) else ">="
     is_tight = are_equal(start.goal.conclusion.gap, ZERO, start.goal)
     starts = "==" if is_tight else start.goal.conclusion.op.replace("<", ">")
@@ -112,7 +105,8 @@ def _common_slope(steps: list[Checked]) -> Expr | None:
 def by_limit(f: GapFunction, step: Checked, definition: Line) -> list[Line]:
     rule = step.rule
     assert isinstance(rule, FromLimit)
-    end = tidy(rule.end) if rule.end else INFINITY if rule.direction < 0 else -INFINITY
+    infinite_end = INFINITY if rule.direction < 0 else -INFINITY
+    end = tidy(rule.end) if rule.end else infinite_end
     value = shortest(step.parts[0].goal.conclusion.args[1], step.parts[0].goal)
     # The checker has 1 in place of an infinite limit, so a limit of 1 is only known to be positive.
     limit: list[Piece] = (
@@ -121,11 +115,9 @@ def by_limit(f: GapFunction, step: Checked, definition: Line) -> list[Line]:
     lines = [definition, sentence("as ", f.x, " tends to ", end, ", ", f.at(f.x), *limit)]
     if value.op != "number":
         lines += indented(f.tell(step.parts[0]))
-    where = (
-        ("for ", _range(onward("<", end, f.x, rule.direction), f.x, step.parts[1]), ", ")
-        if rule.end
-        else ("also ",)
-    )
+    where: tuple[Piece, ...] = ("also ",)
+    if rule.end:
+        where = ("for ", _range(onward("<", end, f.x, rule.direction), f.x, step.parts[1]), ", ")
     lines += f.shown(f.at(f.x, 1), step.parts[1], where)
     trend = " rises from" if rule.direction > 0 else " falls to"
     sign = step.goal.conclusion.with_args(ZERO, f.at(f.x))

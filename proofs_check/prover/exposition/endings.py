@@ -1,5 +1,7 @@
 """The steps that need no further proof: an evident sign, an identity, or a certificate that is summed up."""
 
+from dataclasses import replace
+
 from proofs_check.prover.checker import (
     FALSE,
     RELATIONS,
@@ -9,6 +11,9 @@ from proofs_check.prover.checker import (
     Cones,
     Evident,
     Expr,
+    Goal,
+    InfiniteDivergence,
+    MatrixIdentity,
     add,
     context,
     mul,
@@ -17,14 +22,15 @@ from proofs_check.prover.checker import (
 from proofs_check.prover.checker.context import conjuncts
 from proofs_check.prover.exposition.document import Chain, Piece
 from proofs_check.prover.exposition.forms import are_equal, equal_forms, is_long, length
-from proofs_check.prover.exposition.phrases import SIGN_WORDS, conditions
+from proofs_check.prover.exposition.phrases import SIGN_WORDS, conditions, described
 from proofs_check.prover.exposition.tidying import tidy
-from proofs_check.prover.language.printing import to_text
+from proofs_check.prover.language.printing import FLIPPED, to_text
 
 MAX_SUBJECT_LENGTH = 60
 """A longer gap is called "the difference of the two sides"."""
 
-FLIPPED = {"<=": ">=", "<": ">", "==": "==", "!=": "!="}
+CLEARLY = "clearly "
+"""This opens the clause for a comparison whose form shows its sign as it stands."""
 
 
 def ending(step: Checked, name: Expr | None = None) -> list[Piece]:
@@ -35,18 +41,50 @@ def ending(step: Checked, name: Expr | None = None) -> list[Piece]:
     if isinstance(rule, Boxes):
         ranges = [bound for x, low, high in rule.box for bound in (low <= variable(x), variable(x) <= high)]
         return ["interval arithmetic shows this", *([" for ", *conditions(ranges)] if ranges else [])]
-    if isinstance(rule, Cones) and rule.cut is None:
-        return ["when it is multiplied out, no coefficient is negative"]
-    default = "by splitting the variables' range into cones, on which no coefficient is negative"
     if isinstance(rule, Cones):
+        if rule.cut is None:
+            return ["when it is multiplied out, no coefficient is negative"]
+        default = "by splitting the variables' range into cones, on which no coefficient is negative"
         return [step.note.replace(":", ",", 1) or default]
-    return [_OTHERS.get(type(rule).__name__, f"this holds {step.note or 'as it stands'}")]
+    if isinstance(rule, InfiniteDivergence):
+        return ["the divergence is infinite"]
+    if isinstance(rule, MatrixIdentity):
+        return ["the two sides agree when they are multiplied out"]
+    return [f"this holds {step.note or 'as it stands'}"]
 
 
-_OTHERS = {
-    "InfiniteDivergence": "the divergence is infinite",
-    "MatrixIdentity": "the two sides agree when they are multiplied out",
-}
+def by_logic(step: Checked, given: Goal) -> list[Piece]:
+    """Why an evident claim holds, if it is ``given`` or is joined by "and" or "or". Otherwise nothing."""
+    claim = step.goal.conclusion
+    known = context(step.goal)
+    if not isinstance(step.rule, Evident) or known.is_absurd:
+        return []
+
+    def reason(part: Expr) -> list[Piece]:
+        inner = replace(step, goal=step.goal.showing(part))
+        if part in step.goal.hypotheses or part in conjuncts(given.hypotheses):
+            return [described(part), " is given"]
+        clause = by_logic(inner, given) or ending(inner)
+        if part.op not in RELATIONS or clause[0] == CLEARLY:
+            return clause
+        return [described(part), ", as ", *clause]
+
+    if claim in conjuncts(given.hypotheses):
+        return ["this is given"]
+    if claim.op == "and":
+        first, *others = map(reason, claim.args)
+        return ["each part holds: ", *first, *(piece for other in others for piece in ("; ", *other))]
+    if claim.op != "or":
+        return []
+    if true := next(filter(known.holds, claim.args), None):
+        return ["one alternative is enough: ", *reason(true)]
+    if claim in step.goal.hypotheses:
+        return []
+    return ["the alternatives cover every sign that ", _without_minus(claim.args[0].gap), " can have"]
+
+
+def _without_minus(expr: Expr) -> Expr:
+    return min(tidy(expr), tidy(-expr), key=length)
 
 
 def _evident(step: Checked, name: Expr | None) -> list[Piece]:
@@ -69,7 +107,7 @@ def _evident(step: Checked, name: Expr | None) -> list[Piece]:
     if is_long(form):
         return [f"the difference of the two sides is {SIGN_WORDS[claim.op]}{reason or ', term by term'}"]
     if to_text(subject) == to_text(form) or (not name and subject is tidy(form) and not step.rule.form):
-        return ["clearly ", Chain((form, ZERO), (relation,))]
+        return [CLEARLY, Chain((form, ZERO), (relation,))]
     if length(subject) > MAX_SUBJECT_LENGTH:
         words = "the left side is " if ZERO in claim.args else "the difference of the two sides is "
         return [words, Chain((form, ZERO), (relation,)), reason]

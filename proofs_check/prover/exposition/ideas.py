@@ -38,17 +38,17 @@ _BY_RULE = {
 
 
 _MINOR = ("clear denominators", "change variables", "split into cases")
-"""These are named only as far as there is room, the last first."""
+"""These are named only as far as there is room. The first is the first to go."""
 
 
 def idea(proof: Checked) -> list[Line]:
-    """Its first few methods, unless they are all minor."""
+    """Its first few methods, unless all that it does is to clear denominators."""
     methods = [_BY_NOTE.get(reason, "") for reason in outline(proof).reasons]
     for step in shown_steps(proof):
         inner = (reason for part in step.parts[:1] for reason in outline(part).reasons)
         methods += [_method(step), *(_BY_NOTE.get(reason, "") for reason in inner)]
     distinct = [method for method in dict.fromkeys(methods) if method]
-    if set(distinct) <= set(_MINOR[:1]):
+    if set(distinct) <= {"clear denominators"}:
         return []
     for minor in _MINOR:
         if minor in distinct and len(distinct) > MOST_IDEAS:
@@ -68,8 +68,6 @@ def _method(step: Checked) -> str:
         return "change variables"
     if isinstance(rule, CaseSplit) and not both_ways(step):
         return "" if any(each.op == "implies" for each in step.goal.hypotheses) else "split into cases"
-    return (
-        "write the difference as a sum of squares"
-        if "sum of squares" in step.note
-        else _BY_RULE.get(type(rule), "")
-    )
+    if "sum of squares" in step.note:
+        return "write the difference as a sum of squares"
+    return _BY_RULE.get(type(rule), "")

@@ -24,8 +24,6 @@ from proofs_check.prover.search.building import ROUTINE
 MAX_OBVIOUS_SIZE = 8
 """A side condition as small as x + 1 > 0 goes without saying, whatever its proof."""
 
-INDUCTION_HYPOTHESIS = "the induction hypothesis"
-
 ORDER_LAWS = ("log is increasing", "taking roots", "squaring keeps")
 """How the names start of the facts that only apply a function to both sides."""
 
@@ -53,7 +51,8 @@ def outline(proof: Checked) -> Outline:
     for step in run:
         if is_order_law(step):
             reasons.append(step.note)
-            steps += [] if (formula := premise(step)) in proved else [_as_step(formula, step)]
+            if premise(step) not in proved:
+                steps.append(_as_step(premise(step), step))
         elif reason := _rewriting(step):
             reasons.append(reason)
         elif (isinstance(step.rule, Have) and step.rule.formula in premises) or _is_needed(step, last):
@@ -96,9 +95,8 @@ def is_standard(step: Checked) -> bool:
     """Whether a reader knows the fact that it uses. A name with a capital is that of a known theorem."""
     assert isinstance(step.rule, Use)
     name = step.rule.fact.name
-    is_known = any(len(word) > 1 and word[0].isupper() for word in name.split()) and not name.startswith(
-        "by "
-    )
+    has_capital = any(len(word) > 1 and word[0].isupper() for word in name.split())
+    is_known = has_capital and not name.startswith("by ")
     return not step.lemma or is_known or "standard" in name or name.startswith(ORDER_LAWS)
 
 
@@ -114,8 +112,11 @@ def shown_steps(proof: Checked) -> list[Checked]:
     steps, _, last = outline(proof)
     found = []
     for step in steps:
-        inner = step.parts[0] if isinstance(step.rule, Have) else None if is_standard(step) else step.lemma
-        found += [step, *(shown_steps(inner) if inner else [])]
+        found.append(step)
+        if isinstance(step.rule, Have):
+            found += shown_steps(step.parts[0])
+        elif step.lemma and not is_standard(step):
+            found += shown_steps(step.lemma)
     return [*found, last, *(step for part in last.parts for step in shown_steps(part))]
 
 
@@ -138,7 +139,7 @@ def flattened_cases(proof: Checked) -> list[tuple[list[Expr], Checked]]:
 
 
 def both_ways(proof: Checked) -> list[Checked]:
-    """The two Monotone steps, if its cases are the two sides of their common anchor."""
+    """The two Monotonicity steps, if its cases are the two sides of their common anchor."""
     if isinstance(proof.rule, CaseSplit) and len(proof.parts) == 2:
         left, right = map(outline, proof.parts)
         a, b = left.last.rule, right.last.rule
@@ -156,8 +157,9 @@ def _rewriting(step: Checked) -> str:
     """The reason to give for a step that only writes a term in another way."""
     if isinstance(step.rule, LastTerm):
         return "by splitting off the last term"
-    is_definition = isinstance(step.rule, Use) and step.rule.fact in TABLE and added(step).op == "=="
-    return f"by {step.rule.fact.name}" if isinstance(step.rule, Use) and is_definition else ""
+    if isinstance(step.rule, Use) and step.rule.fact in TABLE and added(step).op == "==":
+        return f"by {step.rule.fact.name}"
+    return ""
 
 
 def _is_needed(step: Checked, last: Checked) -> bool:

@@ -1,8 +1,7 @@
 """From the checker's record to sentences. Each method tells the proof of a goal that has just been stated."""
 
-import itertools
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 
 from proofs_check.prover.checker import (
     FALSE,
@@ -26,11 +25,10 @@ from proofs_check.prover.checker.facts import ROUNDING
 from proofs_check.prover.exposition import calculus
 from proofs_check.prover.exposition.chains import ChainStep, chain_of
 from proofs_check.prover.exposition.document import Chain, Line, Piece
-from proofs_check.prover.exposition.endings import ending
+from proofs_check.prover.exposition.endings import CLEARLY, by_logic, ending
 from proofs_check.prover.exposition.forms import are_equal, essential, length, shortest, solved
 from proofs_check.prover.exposition.ideas import idea
 from proofs_check.prover.exposition.outline import (
-    INDUCTION_HYPOTHESIS,
     MAX_OBVIOUS_SIZE,
     added,
     both_ways,
@@ -45,6 +43,7 @@ from proofs_check.prover.exposition.outline import (
 from proofs_check.prover.exposition.phrases import because, conditions, described, joined, listed, sentence
 from proofs_check.prover.exposition.reductions import reduced
 from proofs_check.prover.exposition.tidying import tidy
+from proofs_check.prover.search.building import INDUCTION_HYPOTHESIS
 
 MAX_ONE_LINE = 70
 """A chain with one reason is told in a sentence if its sides are no longer than this as text."""
@@ -63,7 +62,7 @@ def explained(proof: Checked) -> list[Line]:
 class _Writer:
     def __init__(self, proof: Checked) -> None:
         taken = {name for step in proof.steps() for name in step.goal.conclusion.variables}
-        names = itertools.chain("fgh", (f"f_{number}" for number in count(1)))
+        names = chain("fgh", (f"f_{number}" for number in count(1)))
         self._names: Iterator[str] = (name for name in names if name not in taken)
 
     def tell(self, proof: Checked) -> list[Line]:
@@ -79,20 +78,7 @@ class _Writer:
         if not isinstance(last.rule, Evident) and last.parts:
             start = [sentence(because(reasons), "the claim reads ", _claim(last))] if reasons else []
             return [*lines, *start, *self._by_rule(last, told.conclusion, None if start else stated)]
-        if steps and _follows_at_once(last):
-            return [*lines, sentence(because(reasons), "the claim follows")]
-        clause = ending(last)
-        if steps and _is_long_sum(clause):
-            return [
-                *lines,
-                sentence(because(reasons), "the claim follows by adding up multiples of the above"),
-            ]
-        if stated and not reasons and (clause[0] == "clearly " or _restates(clause, stated)):
-            return [*lines[:-1], *joined(lines[-1], [sentence("this is clear")])]
-        opening = because(reasons) or ("hence " if steps else "")
-        if not opening and not isinstance(clause[0], str):
-            opening = "indeed, " if lines else "we have "
-        return [*lines, sentence(opening, *clause[clause[0] == "clearly " and bool(steps) :])]
+        return _concluded(lines, inner, stated)
 
     def _step(self, step: Checked, opening: str) -> list[Line]:
         """A formula that is used later, with its proof."""
@@ -126,7 +112,7 @@ class _Writer:
         given = [each for each in essential(fact.goal) if each not in step.goal.hypotheses]
         general = [described(_shown(fact.goal.conclusion, step.lemma))]
         general += [" whenever ", *conditions(map(solved, essential(fact.goal)))] if given else []
-        if is_immediate(step.lemma) and ending(outline(step.lemma).last)[0] == "clearly ":
+        if is_immediate(step.lemma) and ending(outline(step.lemma).last)[0] == CLEARLY:
             lines = [sentence(opening, "clearly ", *general)]
         else:
             lines = joined(sentence(opening, "we claim that ", *general), self.tell(step.lemma))
@@ -151,10 +137,10 @@ class _Writer:
                 lines += joined(claim, self.tell(link.step.parts[0]))
                 reasons.append((f"by {label}",))
         sides = (links[0].start, *(link.end for link in links))
-        chain = Chain(sides, tuple(link.relation for link in links))
+        whole = Chain(sides, tuple(link.relation for link in links))
         if not lines and sum(map(bool, reasons)) == 1 and sum(map(length, sides)) <= MAX_ONE_LINE:
-            return [sentence(*max(reasons, key=len), ", ", chain)]
-        return [*lines, sentence("hence " if lines else "we have ", chain._replace(reasons=tuple(reasons)))]
+            return [sentence(*max(reasons, key=len), ", ", whole)]
+        return [*lines, sentence("hence " if lines else "we have ", whole._replace(reasons=tuple(reasons)))]
 
     def _by_rule(self, step: Checked, written: Expr, stated: Expr | None) -> list[Line]:
         rule = step.rule
@@ -173,12 +159,10 @@ class _Writer:
             names = [variable(name) for name in sorted(rule.measure.variables)]
             return [sentence("we use induction on ", *listed(names)), *self.tell(step.parts[0])]
         opening = "term by term, " if isinstance(rule, Termwise) else because([step.note])
-        claims = [sentence(opening, "it suffices to show that ", _claim(part)) for part in step.parts]
-        return [
-            line
-            for claim, part in zip(claims, step.parts, strict=True)
-            for line in joined(claim, self.tell(part))
-        ]
+        lines = []
+        for part in step.parts:
+            lines += joined(sentence(opening, "it suffices to show that ", _claim(part)), self.tell(part))
+        return lines
 
     def _by_cases(self, step: Checked) -> list[Line]:
         claim = step.goal.conclusion
@@ -190,17 +174,7 @@ class _Writer:
                 *self.tell(part),
             ]
         if len(cases) > MAX_CASES and all(_is_by_signs(part) for _, part in cases):
-            tests = {tidy(each.gap): each for given, _ in cases for each in given if each.op in RELATIONS}
-            gaps = [gap for place, gap in enumerate(tests) if tidy(-gap) not in list(tests)[:place]]
-            tested = (
-                listed(gaps)
-                if len(gaps) <= MAX_CASES
-                else [*gaps[:1], ", ", gaps[1], " and other differences"]
-            )
-            return [
-                sentence(f"there are {len(cases)} cases, by the signs of ", *tested),
-                sentence("in each, the claim follows by adding up the conditions and multiplying out"),
-            ]
+            return _cases_summed_up([given for given, _ in cases])
         lines = []
         for given, part in cases:
             steps = outline(part).steps
@@ -212,8 +186,39 @@ class _Writer:
         return lines
 
 
+def _concluded(lines: list[Line], proof: Checked, stated: Expr | None) -> list[Line]:
+    """The lines so far, and the sentence for a last step that needs no proof of its own."""
+    steps, reasons, last = outline(proof)
+    opening = because(reasons)
+    if steps and _follows_at_once(last):
+        return [*lines, sentence(opening, "the claim follows")]
+    if not steps and (clause := by_logic(last, proof.goal)):
+        return [*lines, sentence(opening, *clause)]
+    clause = ending(last)
+    if steps and _is_long_sum(clause):
+        return [*lines, sentence(opening, "the claim follows by adding up multiples of the above")]
+    if stated and not reasons and (clause[0] == CLEARLY or _restates(clause, stated)):
+        return [*lines[:-1], *joined(lines[-1], [sentence("this is clear")])]
+    if steps:
+        return [*lines, sentence(opening or "hence ", *(clause[1:] if clause[0] == CLEARLY else clause))]
+    if not opening and not isinstance(clause[0], str):
+        opening = "indeed, " if lines else "we have "
+    return [*lines, sentence(opening, *clause)]
+
+
 def _shown(formula: Expr, step: Checked) -> Expr:
     return solved(formula) if formula.size <= 10 else shortest(formula, step.goal)
+
+
+def _cases_summed_up(cases: list[list[Expr]]) -> list[Line]:
+    """For many cases, each given by its conditions, that all need only signs."""
+    tests = list(dict.fromkeys(tidy(each.gap) for given in cases for each in given if each.op in RELATIONS))
+    gaps = [gap for place, gap in enumerate(tests) if tidy(-gap) not in tests[:place]]
+    tested = listed(gaps) if len(gaps) <= MAX_CASES else [gaps[0], ", ", gaps[1], " and other differences"]
+    return [
+        sentence(f"there are {len(cases)} cases, by the signs of ", *tested),
+        sentence("in each, the claim follows by adding up the conditions and multiplying out"),
+    ]
 
 
 def _claim(step: Checked) -> Piece:

@@ -20,16 +20,10 @@ from proofs_check.prover.checker import (
 )
 from proofs_check.prover.exposition.document import Line, Piece
 from proofs_check.prover.exposition.forms import equal_forms, essential, length, shortest
-from proofs_check.prover.exposition.outline import (
-    INDUCTION_HYPOTHESIS,
-    added,
-    is_absurd,
-    is_immediate,
-    is_standard,
-    outline,
-)
+from proofs_check.prover.exposition.outline import added, is_absurd, is_immediate, is_standard, outline
 from proofs_check.prover.exposition.phrases import because, conditions, described, listed, sentence
 from proofs_check.prover.exposition.tidying import tidy
+from proofs_check.prover.search.building import INDUCTION_HYPOTHESIS
 
 MAX_STOP_LENGTH = 100
 """A goal that is longer than this as text is passed over, if another reduction follows it."""

@@ -194,7 +194,7 @@ def _floor(x: LogFloat) -> LogFloat:
     return _where(x.log > 40, x, LogFloat.of(np.floor(x.value)))
 
 
-def _wave(function: Callable[[Any], Any], x: LogFloat) -> LogFloat:
+def _sinusoid(function: Callable[[Any], Any], x: LogFloat) -> LogFloat:
     value = function(x.value)
     return _rounded(np.sign(value), np.log(abs(value)), x.log_error)
 
@@ -251,8 +251,8 @@ _FUNCTIONS: dict[str, Callable[..., LogFloat]] = {
     "log": _log,
     "abs": lambda x: x._replace(sign=abs(x.sign)),
     "floor": _floor,
-    "sin": lambda x: _wave(np.sin, x),
-    "cos": lambda x: _wave(np.cos, x),
+    "sin": lambda x: _sinusoid(np.sin, x),
+    "cos": lambda x: _sinusoid(np.cos, x),
     "factorial": _factorial,
     "binomial": _binomial,
     "normal_cdf": _normal_cdf,

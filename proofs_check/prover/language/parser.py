@@ -158,7 +158,7 @@ class Parser(Tokens):
     def power(self) -> Expr:
         base = self.atom()
         if postfix := self.take("!", "²", "³"):
-            base = node("factorial", base) if postfix == "!" else base ** (2 + (postfix == "³"))
+            base = node("factorial", base) if postfix == "!" else base ** {"²": 2, "³": 3}[postfix]
         if not self.take("^"):
             return base
         return exp(self.signed()) if base is _CONSTANTS["e"] else base ** self.signed()
@@ -198,7 +198,8 @@ class Parser(Tokens):
             args.append(self.sum())
         self.finish(")")
         if len(args) not in counts:
-            self.fail(f"{token.text} takes {min(counts)} argument(s), not {len(args)}", token)
+            allowed = f"{min(counts)} to {max(counts)}" if len(counts) > 1 else min(counts)
+            self.fail(f"{token.text} takes {allowed} argument(s), not {len(args)}", token)
         if index and self.indices.pop() in args[2].variables | args[3].variables:
             self.fail(f"the index {index} cannot stand in the limits of its own sum", token)
         return build(*args)

@@ -17,7 +17,7 @@ MOST_DIGITS = 120
 SUM, PRODUCT, POWER, ATOM = range(4)
 """How tightly each kind of expression binds."""
 
-_FLIPPED = {"<=": ">=", "<": ">", "==": "==", "!=": "!="}
+FLIPPED = {"<=": ">=", "<": ">", "==": "==", "!=": "!="}
 
 
 def to_text(expr: Expr) -> str:
@@ -28,16 +28,6 @@ def to_text(expr: Expr) -> str:
     'exp(-x^2/2)/(x*sqrt(2*pi)) > 0 or 0 <= x <= 1/3'
     """
     return TEXT.write(expr)
-
-
-def to_latex(expr: Expr) -> str:
-    r"""An expression or a formula, for LaTeX's mathematics mode.
-
-    >>> from proofs_check.prover.language import parse_statement
-    >>> print(to_latex(parse_statement("sigma_1^2/n <= log(1/delta)")))
-    \frac{\sigma_{1}^{2}}{n} \le \log\left(\frac{1}{\delta}\right)
-    """
-    return LATEX.write(expr)
 
 
 def exact_text(value: Fraction | int | Expr) -> str:
@@ -88,9 +78,10 @@ def signed_terms(expr: Expr, sign: int = 1) -> Iterator[tuple[int, Expr]]:
 
 
 def _factors(expr: Expr) -> Iterator[Expr]:
-    for arg in expr.args if expr.op == "mul" else ():
-        yield from _factors(arg)
-    if expr.op != "mul":
+    if expr.op == "mul":
+        for arg in expr.args:
+            yield from _factors(arg)
+    else:
         yield expr
 
 
@@ -128,7 +119,7 @@ class TextNotation:
         if expr.op in (*RELATIONS, ">=", ">"):
             lhs, rhs = expr.args
             if expr.op in RELATIONS and _reads_better_flipped(lhs, rhs):
-                return self.chain([rhs, lhs], [_FLIPPED[expr.op]])
+                return self.chain([rhs, lhs], [FLIPPED[expr.op]])
             return self.chain([lhs, rhs], [expr.op])
         if expr.op == "and":
             return self.word("and").join(self.conditions(expr.args))
@@ -243,15 +234,20 @@ _LATEX_LETTERS["eps"] = r"\varepsilon"
 
 
 class LatexNotation(TextNotation):
+    r"""For LaTeX's mathematics mode.
+
+    >>> from proofs_check.prover.language import parse_statement
+    >>> print(LATEX.write(parse_statement("sigma_1^2/n <= log(1/delta)")))
+    \frac{\sigma_{1}^{2}}{n} \le \log\left(\frac{1}{\delta}\right)
+    """
+
     def number(self, value: Fraction) -> tuple[str, int]:
         digits, _, exponent = exact_text(value).partition("e")
         if not exponent:
             return digits, ATOM
-        return (
-            (f"10^{{{exponent}}}", POWER)
-            if digits == "1"
-            else (rf"{digits} \cdot 10^{{{exponent}}}", PRODUCT)
-        )
+        if digits == "1":
+            return f"10^{{{exponent}}}", POWER
+        return rf"{digits} \cdot 10^{{{exponent}}}", PRODUCT
 
     def variable(self, name: str) -> str:
         """A name that is no letter stays text, whatever it holds."""

@@ -77,10 +77,11 @@ def limits_of_sums(expr: Expr) -> Iterator[str]:
         for arg in limit.args if limit.op in ("add", "mul", "pow") else ():
             yield from bare(arg)
 
-    for place, arg in enumerate(expr.args):
-        is_in_sum = expr.op == "sum"
-        yield from (name for name in limits_of_sums(arg) if not (is_in_sum and name == expr.name))
-        yield from bare(arg) if is_in_sum and place else ()
+    names = [name for arg in expr.args for name in limits_of_sums(arg)]
+    if expr.op == "sum":
+        names = [name for name in names if name != expr.name]
+        names += [name for limit in expr.args[1:] for name in bare(limit)]
+    yield from names
 
 
 def as_text(formula: object, name: str) -> str:

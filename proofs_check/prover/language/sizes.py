@@ -34,4 +34,6 @@ def tower_height(expr: Expr) -> int:
         return 1 + max(heights)
     if expr.op == "pow" and expr.args[1].variables:
         return max(heights[0], 1 + heights[1])
-    return max(heights, default=0) - (expr.op == "log" and heights[0] > 0)
+    if expr.op == "log":
+        return max(heights[0] - 1, 0)
+    return max(heights, default=0)

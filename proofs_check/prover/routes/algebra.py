@@ -9,7 +9,7 @@ from proofs_check.prover.routes.facts import Fact, FactUse, Theorem, as_checker_
 from proofs_check.prover.routes.statements import ProofError
 from proofs_check.prover.routes.subgoals import ProofStep, Subgoal
 from proofs_check.prover.routes.translation import to_tree
-from proofs_check.prover.search.building import EVIDENT
+from proofs_check.prover.search.building import EVIDENT, INDUCTION_HYPOTHESIS
 
 
 class Algebra(ProofStep):
@@ -134,7 +134,7 @@ def _cite_hypothesis(use: FactUse, subgoal: Subgoal, proof: Derivation) -> Expr:
         proof.require(bound.at(values))
     formula = hypothesis.goal.conclusion.at(values)
     proof.prepare(formula)
-    proof.have(formula, EVIDENT, "the induction hypothesis")
+    proof.have(formula, EVIDENT, INDUCTION_HYPOTHESIS)
     return formula
 
 

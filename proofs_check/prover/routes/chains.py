@@ -98,9 +98,9 @@ class _Chain:
 
     def links(self) -> list[Link]:
         for _ in range(MOST_LINKS):
-            if self._is_complete() or not (
-                self._substitute() or self._split_sums() or self._add_inequality()
-            ):
+            if self._is_complete():
+                break
+            if not (self._substitute() or self._split_sums() or self._add_inequality()):
                 break
         return [*self.from_left, *self._closing(), *reversed(self.from_right)]
 
@@ -134,9 +134,9 @@ class _Chain:
             if citation.instance.relation != "==":
                 left = _shortest(self.middle.lhs + citation.slack)
                 right = _shortest(self.middle.rhs - citation.slack)
-                is_left = _length(left) - _length(self.middle.lhs) <= _length(right) - _length(
-                    self.middle.rhs
-                )
+                left_growth = _length(left) - _length(self.middle.lhs)
+                right_growth = _length(right) - _length(self.middle.rhs)
+                is_left = left_growth <= right_growth
                 self._extend(is_left, left if is_left else right, citation)
                 return True
         return False

@@ -30,7 +30,7 @@ from proofs_check.prover.checker.trees import BINDERS
 from proofs_check.prover.routes.sign_forms import bounded_atoms, sign_form
 from proofs_check.prover.routes.translation import limits_of
 from proofs_check.prover.search.building import EVIDENT, ROUTINE
-from proofs_check.prover.search.lemmas import WAVES
+from proofs_check.prover.search.lemmas import SINUSOID_BOUNDS
 
 UNLIMITED = Budget(math.inf)
 
@@ -137,7 +137,7 @@ def _limits(tree: Expr) -> list[Use]:
     """The facts that bound a quantity, a sine or a cosine by constants."""
     if tree.op == "call":
         return limits_of(tree)
-    return [Use(fact, {"a": tree.args[0]}) for (op, _), fact in WAVES.items() if op == tree.op]
+    return [Use(fact, {"a": tree.args[0]}) for (op, _), fact in SINUSOID_BOUNDS.items() if op == tree.op]
 
 
 def _fixed_parts(tree: Expr) -> Iterator[Expr]:
@@ -196,13 +196,15 @@ def _by_cases(proof: Derivation) -> Certificate:
     atoms = [atom for atom, _ in proof.known.normal(conclusion.gap).generators]
     for inside in (part.args[0] for atom in atoms for part in atom.parts() if part.op == "abs"):
         if len(proof.known.signs(inside)) == 3:
-            rule = checker.CaseSplit((inside <= 0, inside > 0))
-            parts = tuple(map(by_signs, proof.premises(rule)))
-            return proof.closed_by(Certificate(rule, parts))
+            return _split(proof, inside <= 0, inside > 0)
     for x in bounded_atoms(proof.goal) if conclusion.op in ("<", "!=") else ():
         if x.atom in atoms and x.below and x.above and x.below[0].op == x.above[0].op == "<=":
             low = x.below[0].args[0]
-            rule = checker.CaseSplit((equal(x.atom, low), low < x.atom))
-            parts = tuple(map(by_signs, proof.premises(rule)))
-            return proof.closed_by(Certificate(rule, parts))
+            return _split(proof, equal(x.atom, low), low < x.atom)
     raise NotEvidentError(conclusion)
+
+
+def _split(proof: Derivation, *cases: Expr) -> Certificate:
+    rule = checker.CaseSplit(cases)
+    parts = tuple(map(by_signs, proof.premises(rule)))
+    return proof.closed_by(Certificate(rule, parts))

@@ -23,6 +23,9 @@ Prover: TypeAlias = Callable[[Goal, Budget], Certificate | None]
 ROUTINE = "routine"
 """The note on a step that only makes a side condition evident. A reader can do without it."""
 
+INDUCTION_HYPOTHESIS = "the induction hypothesis"
+"""The note on a step that takes up the induction hypothesis."""
+
 EVIDENT = Certificate(Evident())
 
 MAX_SIDE_CONDITIONS = 24

@@ -1,15 +1,19 @@
 """Small facts that the methods use. The search fills in their proofs, so none is taken on trust."""
 
-from proofs_check.prover.checker import CaseSplit, Certificate, Expr, Goal, Monotonicity, log, node, variable
+from proofs_check.prover.checker import Goal, Monotonicity, log, node, variable
 from proofs_check.prover.checker.facts import PYTHAGORAS
-from proofs_check.prover.search.building import EVIDENT, use
-from proofs_check.prover.search.sketches import HOLE, StandardLemma, by, by_form, first, negation, routinely
+from proofs_check.prover.search.building import use
+from proofs_check.prover.search.sketches import (
+    HOLE,
+    StandardLemma,
+    by,
+    by_contradiction,
+    by_form,
+    first,
+    routinely,
+)
 
 a, b = map(variable, "ab")
-
-
-def _by_denial(conclusion: Expr, absurdity: Certificate) -> Certificate:
-    return Certificate(CaseSplit((conclusion, negation(conclusion))), (EVIDENT, absurdity))
 
 
 LOG_KEEPS_ORDER = {
@@ -25,7 +29,7 @@ BY_LOGARITHMS = {
     op: StandardLemma(
         "log is increasing",
         Goal((a > 0, b > 0, node(op, log(a), log(b))), node(op, a, b)),
-        _by_denial(node(op, a, b), use(LOG_KEEPS_ORDER[other], {"a": b, "b": a}, HOLE)),
+        by_contradiction(node(op, a, b), use(LOG_KEEPS_ORDER[other], {"a": b, "b": a}, HOLE)),
     )
     for op, other in (("<=", "<"), ("<", "<="))
 }
@@ -34,7 +38,7 @@ BY_SQUARES = {
     op: StandardLemma(
         "squaring keeps the order of numbers that are not negative",
         Goal((b >= 0, node(op, a**2, b**2)), node(op, a, b)),
-        _by_denial(
+        by_contradiction(
             node(op, a, b), routinely([node(other, 0, a + b)], first([node(other, 0, (a - b) * (a + b))]))
         ),
     )
@@ -42,12 +46,14 @@ BY_SQUARES = {
 }
 
 
-def _wave(op: str, other: str, side: int) -> StandardLemma:
-    wave, law = node(op, a), PYTHAGORAS.goal.conclusion.at({"x": a})
-    proof = use(PYTHAGORAS, {"x": a}, by_form(((1 + side * wave) ** 2 + node(other, a) ** 2 + law.gap) / 2))
-    return StandardLemma(f"{op} lies in [-1, 1]", Goal((), wave >= -1 if side > 0 else wave <= 1), proof)
+def _sinusoid_bound(op: str, other: str, side: int) -> StandardLemma:
+    value, law = node(op, a), PYTHAGORAS.goal.conclusion.at({"x": a})
+    proof = use(PYTHAGORAS, {"x": a}, by_form(((1 + side * value) ** 2 + node(other, a) ** 2 + law.gap) / 2))
+    return StandardLemma(f"{op} lies in [-1, 1]", Goal((), value >= -1 if side > 0 else value <= 1), proof)
 
 
-WAVES = {
-    (op, side): _wave(op, other, side) for op, other in (("sin", "cos"), ("cos", "sin")) for side in (1, -1)
+SINUSOID_BOUNDS = {
+    (op, side): _sinusoid_bound(op, other, side)
+    for op, other in (("sin", "cos"), ("cos", "sin"))
+    for side in (1, -1)
 }

@@ -32,7 +32,7 @@ def signed(sign: int, ratio: Ratio) -> Ratio:
 
 @lru_cache(maxsize=1 << 12)
 def coefficients(ratio: Ratio, place: int) -> list[Ratio]:
-    """Of the powers of the generator at this place, lowest first. None if it is in the denominator."""
+    """Those of the powers of the generator at this place, lowest first. Empty if it is in the denominator."""
     if ratio.bottom.degrees()[place] > 0 or ratio.top.degrees()[place] > MAX_DEGREE:
         return []
     ring, rest, found = ratio.top.context(), ratio.top, []

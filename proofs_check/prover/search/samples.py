@@ -16,6 +16,9 @@ KEPT = 500
 ON_EDGE = 0.08
 """The share of the points that is put on each bound."""
 
+_TAME = {"number", "variable", "add", "mul", "pow", "log", "abs", "min", "max", *RELATIONS}
+"""With small exponents, these give 0 at a sample only where the true value is 0."""
+
 
 class Sampler:
     """The points of one search. Goals with the same hypotheses, or with more that follow, share theirs."""
@@ -36,9 +39,8 @@ class Sampler:
 
     def _inherited(self, goal: Goal) -> SamplePoints | None:
         for count in reversed(range(len(goal.hypotheses))):
-            if (
-                points := self._points.get((goal.hypotheses[:count], goal.variables, goal.whole))
-            ) is not None:
+            points = self._points.get((goal.hypotheses[:count], goal.variables, goal.whole))
+            if points is not None:
                 failing = np.any([fails(each, points) for each in goal.hypotheses[count:]], axis=0)
                 is_narrower = any(_is_thin(each, points) for each in goal.hypotheses[count:])
                 return None if failing.any() or is_narrower else points
@@ -62,19 +64,7 @@ def fails(formula: Expr, points: SamplePoints) -> Any:
 
 def _never_underflows(formula: Expr) -> bool:
     powers = (part.args[1] for part in formula.parts() if part.op == "pow")
-    is_tame = formula.ops <= {
-        "number",
-        "variable",
-        "add",
-        "mul",
-        "pow",
-        "log",
-        "abs",
-        "min",
-        "max",
-        *RELATIONS,
-    }
-    return is_tame and all(power.op == "number" and abs(power.value) < 20 for power in powers)
+    return formula.ops <= _TAME and all(power.op == "number" and abs(power.value) < 20 for power in powers)
 
 
 def _is_thin(formula: Expr, points: SamplePoints) -> bool:
@@ -83,6 +73,7 @@ def _is_thin(formula: Expr, points: SamplePoints) -> bool:
 
 
 def _meets(formula: Expr, points: SamplePoints) -> Any:
+    """Where it seems to hold, or cannot be evaluated."""
     if formula.op in ("and", "or"):
         combine = np.all if formula.op == "and" else np.any
         return combine([_meets(part, points) for part in formula.args], axis=0)
@@ -103,9 +94,8 @@ def _meets(formula: Expr, points: SamplePoints) -> Any:
 def _drawn(goal: Goal) -> SamplePoints:
     random = np.random.default_rng(0)
     names = sorted(goal.variables)
-    orders = [names, names[::-1], [*names[1:], *names[:1]][::-1], [*names[1:], *names[:1]]][
-        : 2 * len(names) or 1
-    ]
+    rotated = names[1:] + names[:1]
+    orders = [names, names[::-1], rotated[::-1], rotated]
     batches = [_batch(goal, order, random) for order in dict.fromkeys(map(tuple, orders))]
     columns = {name: Rough(*np.concatenate([batch[name] for batch in batches], axis=1)) for name in names}
     points = SamplePoints(columns, (DRAWN * len(batches) if names else 1,))

@@ -1,7 +1,7 @@
 """A sketch is a certificate with holes. A method proposes sketches, and the search fills them in."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from proofs_check.prover.checker import (
     Budget,
@@ -53,6 +53,11 @@ def by_cases(*cases: Expr, note: str = "") -> Certificate:
     return by(CaseSplit(cases), note)
 
 
+def by_contradiction(conclusion: Expr, absurdity: Certificate, note: str = "") -> Certificate:
+    """The comparison holds, since ``absurdity`` rules out the case in which it fails."""
+    return Certificate(CaseSplit((conclusion, negation(conclusion))), (EVIDENT, absurdity), note)
+
+
 def first(formulas: Iterable[Expr], then: Certificate = HOLE, note: str = "") -> Certificate:
     """Prove each formula, and then go on."""
     for formula in reversed(list(formulas)):
@@ -61,6 +66,7 @@ def first(formulas: Iterable[Expr], then: Certificate = HOLE, note: str = "") ->
 
 
 def routinely(formulas: Iterable[Expr], then: Certificate = HOLE) -> Certificate:
+    """Prove each side condition, which the written proof leaves out, and then go on."""
     return first(formulas, then, ROUTINE)
 
 
@@ -69,6 +75,10 @@ def from_general(
 ) -> Certificate:
     """Prove another goal, and use it at these values."""
     return use(Draft(name, goal, HOLE), values, then)
+
+
+def without(goal: Goal, hypothesis: Expr) -> Goal:
+    return replace(goal, hypotheses=tuple(each for each in goal.hypotheses if each is not hypothesis))
 
 
 def negation(comparison: Expr) -> Expr:

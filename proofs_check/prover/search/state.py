@@ -22,7 +22,7 @@ from proofs_check.prover.checker.facts import NORMAL_CDF
 from proofs_check.prover.checker.ratios import Ratio
 from proofs_check.prover.search.building import EVIDENT, ROUTINE, have, use
 from proofs_check.prover.search.floats import SamplePoints
-from proofs_check.prover.search.lemmas import WAVES
+from proofs_check.prover.search.lemmas import SINUSOID_BOUNDS
 from proofs_check.prover.search.linear import by_linear_arithmetic
 from proofs_check.prover.search.polynomials import denominator, generators, numerator, roots, signed
 from proofs_check.prover.search.samples import Sampler, fails
@@ -82,7 +82,9 @@ class ProofState:
     def sign(self, expr: Expr) -> int:
         """1 if it seems never to be negative, -1 if never positive, and 0 if it takes both signs."""
         signs = self.points(expr).sign
-        return 0 if signs.min(initial=0) < 0 < signs.max(initial=0) else -1 if signs.min(initial=0) < 0 else 1
+        if not (signs < 0).any():
+            return 1
+        return 0 if (signs > 0).any() else -1
 
     def seems(self, formula: Expr) -> bool:
         """Whether no sample refutes it."""
@@ -183,7 +185,7 @@ def _ranges(call: Expr) -> list[KnownBound]:
     """The bounds that a function has everywhere."""
     if call.op == "normal_cdf":
         return [KnownBound(call, ONE, -1, True, use(NORMAL_CDF, {"x": call.args[0]}))]
-    lemmas = {side: WAVES[call.op, side] for side in (1, -1) if call.op in ("sin", "cos")}
+    lemmas = {side: SINUSOID_BOUNDS[call.op, side] for side in (1, -1) if call.op in ("sin", "cos")}
     return [
         KnownBound(call, term(-side), side, False, use(lemma, {"a": call.args[0]}))
         for side, lemma in lemmas.items()

@@ -79,6 +79,8 @@ def _by_algebra(goal: Goal, budget: Budget) -> Certificate | None:
 
 
 class _IterativeDeepening:
+    """Depth-first search that remembers the goals it has proved, and the depth at which others failed."""
+
     def __init__(self, budget: Budget, lemmas_open: tuple[StandardLemma, ...] = ()) -> None:
         self.lemmas_open = lemmas_open
         self.budget = budget
@@ -137,6 +139,7 @@ class _IterativeDeepening:
         return self._as_leaf(goal) if depth else None
 
     def _as_leaf(self, goal: Goal) -> Certificate | None:
+        """Hand an algebraic subgoal to the algebraic search, once, if there is time to spare."""
         is_affordable = self.lost_on_algebra <= LEAF_SHARE * (self.seconds - self.budget.left)
         if not is_affordable or goal in self._tried_by_algebra or not self._states[goal].is_algebraic:
             return None
@@ -169,7 +172,8 @@ class _IterativeDeepening:
                 break
             if cost:
                 self._most_effort = min(most_effort, self._effort + EFFORT * 2**depth)
-            done = (placed := self._placed(sketch, goal, self.budget)) and self._filled(placed, fill)
+            placed = self._placed(sketch, goal, self.budget)
+            done = self._filled(placed, fill) if placed else None
             self._most_effort = most_effort
             if done:
                 return done

@@ -16,7 +16,7 @@ from proofs_check.prover.language import parse_expression, parse_statement
 from proofs_check.prover.language.arithmetic import UndefinedError
 from proofs_check.prover.language.floats import estimate
 from proofs_check.prover.language.points import Truth, fraction_at, truth_at, value_at
-from proofs_check.prover.language.printing import escaped, to_latex, to_text
+from proofs_check.prover.language.printing import LATEX, escaped, to_text
 from theory import InputError
 
 FORMS = ["({} + {})", "({} - {})", "{}*{}", "{}/{}", "{}/({}*{})", "-{}", "({})^2", "({})^(-1)", "({})^({})"]
@@ -56,7 +56,7 @@ def test_printing_and_tidying_keep_the_value():
         tree = parse_expression(text)
         for other in (parse_expression(to_text(tree)), parse_expression(to_text(tidy(tree)))):
             assert truth_at(equal(tree, other), POINT) in (Truth.TRUE, Truth.UNKNOWN), (text, to_text(other))
-        assert convert(to_latex(tree)).startswith("<math")
+        assert convert(LATEX.write(tree)).startswith("<math")
 
 
 @pytest.mark.parametrize(
@@ -130,6 +130,6 @@ def test_a_sum_keeps_to_the_budget_and_a_pole_is_named():
 
 def test_a_name_is_never_a_command():
     assert escaped(r"\input{a}_$%") == r"\textbackslash{}input\{a\}\_\$\%"
-    assert to_latex(variable("50%") + node("call", 1, name=r"\def")) == (
+    assert LATEX.write(variable("50%") + node("call", 1, name=r"\def")) == (
         r"\text{50\%} + \operatorname{\text{\textbackslash{}def}}\left(1\right)"
     )

@@ -52,6 +52,20 @@ def test_a_proof_by_a_derivative():
     assert "f(p) = 0" in repr(found(*STATEMENTS[2])) or "f(q) = 0" in repr(found(*STATEMENTS[2]))
 
 
+@pytest.mark.parametrize(
+    ("statement", "where", "reason"),
+    [
+        ("x >= 0 or x < 0", None, "The alternatives cover every sign that x can have."),
+        ("x > y or x < y", "x != y", "The alternatives cover every sign that x - y can have."),
+        ("x < 0 or x^2 >= 0", None, "One alternative is enough: clearly x^2 >= 0."),
+        ("x > 0 and exp(x) > 0", "x > 0", "Each part holds: x > 0 is given; clearly exp(x) > 0."),
+        ("x > 0 or y > 0", "x > 0 or y > 0", "This is given."),
+    ],
+)
+def test_a_proof_by_logic_alone_says_why(statement, where, reason):
+    assert found(statement, where).steps == [reason]
+
+
 def test_a_large_certificate_is_summed_up():
     finding = found(
         "a^3/(b+c+d) + b^3/(a+c+d) + c^3/(a+b+d) + d^3/(a+b+c) >= (a^2 + b^2 + c^2 + d^2)/3",

@@ -155,3 +155,8 @@ def test_both_evaluators_agree_with_python(text):
     else:
         assert rough == pytest.approx(expected, abs=1e-7)
         assert sign_at(formula, POINT) in (None, np.sign(round(expected, 9)))
+
+
+def test_a_function_with_optional_arguments_says_how_many_it_takes():
+    with pytest.raises(InputError, match="log takes 1 to 2 argument"):
+        parse_expression("log(x, 2, 3)")

@@ -61,11 +61,9 @@ def partial_sums(state: ProofState) -> Iterator[Certificate]:
 
 def _count(index: str) -> Expr:
     """The sum of binomial(n, i) up to k, with this index. With no index, its last term."""
-    return (
-        node("sum", node("binomial", n, variable(index)), 0, k, name=index)
-        if index
-        else node("binomial", n, k)
-    )
+    if not index:
+        return node("binomial", n, k)
+    return node("sum", node("binomial", n, variable(index)), 0, k, name=index)
 
 
 def _by_chernoff(state: ProofState, part: Expr, index: str, top: Expr, bottom: Expr) -> Iterator[Certificate]:

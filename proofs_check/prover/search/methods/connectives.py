@@ -57,7 +57,9 @@ def definedness(state: ProofState) -> Iterator[Certificate]:
     except NotEvidentError as error:
         needed = error.formula
         sign = state.sign(needed.gap) if needed.op == "!=" else 0
-        yield routinely([needed.gap > 0 if sign > 0 else needed.gap < 0 if sign < 0 else needed])
+        if sign:  # An inequality is easier to prove, and says more.
+            needed = needed.gap > 0 if sign > 0 else needed.gap < 0
+        yield routinely([needed])
 
 
 def alternatives(state: ProofState) -> Iterator[Certificate]:

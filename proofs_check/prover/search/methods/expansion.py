@@ -1,6 +1,6 @@
 """A polynomial in one unknown, written in powers of its distances from its bounds, or as a square."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from math import comb
 
@@ -12,6 +12,7 @@ from proofs_check.prover.search.state import KnownBound, ProofState, stating
 
 MAX_SKETCHES = 2
 MAX_TERMS = 300
+MAX_BERNSTEIN_DEGREE = 12
 
 
 def about_constants(state: ProofState) -> Iterator[Certificate]:
@@ -58,21 +59,18 @@ def _is_simpler(state: ProofState, bound: KnownBound) -> bool:
 
 
 def _taylor(state: ProofState, polynomial: list[Expr], bound: KnownBound) -> Certificate | None:
+    """In powers of the distance from one bound."""
+
+    def coefficient(k: int) -> Expr:
+        higher = enumerate(polynomial[k:], start=k)
+        return add(*(comb(j, k) * bound.side**k * c * bound.value ** (j - k) for j, c in higher))
+
     distance = bound.formula.gap
-    shifted = [
-        add(
-            *(
-                comb(j, k) * bound.side**k * c * bound.value ** (j - k)
-                for j, c in enumerate(polynomial)
-                if j >= k
-            )
-        )
-        for k in range(len(polynomial))
-    ]
+    shifted = [coefficient(k) for k in range(len(polynomial))]
     if not all(state.seems(c >= 0) for c in shifted):
         return None
     shifted = [state.known.simplified(c) for c in shifted]
-    strict = _strict(state, shifted, range(len(shifted)) if bound.is_strict else [0])
+    strict = _positive_places(state, shifted, range(len(shifted)) if bound.is_strict else [0])
     if strict is None:
         return None
     form = add(*(c * distance**k if k else c for k, c in enumerate(shifted) if c.op != "number" or c.value))
@@ -84,23 +82,27 @@ def _bernstein(
 ) -> Certificate | None:
     """With x = (u high + v low) / (u + v), where u and v are the distances from the two bounds."""
     degree, width = len(polynomial) - 1, high.value - low.value
-    if degree > 12 or not state.seems(width > 0):
+    if degree > MAX_BERNSTEIN_DEGREE or not state.seems(width > 0):
         return None
-    weights = [
-        add(
-            *(
-                comb(j, i) * comb(degree - j, k - i) * c * high.value**i * low.value ** (j - i)
-                for j, c in enumerate(polynomial)
-                for i in range(min(j, k) + 1)
-            )
+
+    def weight(k: int) -> Expr:
+        terms = (
+            comb(j, i) * comb(degree - j, k - i) * c * high.value**i * low.value ** (j - i)
+            for j, c in enumerate(polynomial)
+            for i in range(min(j, k) + 1)
         )
-        for k in range(degree + 1)
-    ]
+        return add(*terms)
+
+    weights = [weight(k) for k in range(degree + 1)]
     if not all(state.seems(c >= 0) for c in weights):
         return None
     weights = [state.known.simplified(c) for c in weights]
     closed_ends = [k for k, bound in ((0, low), (degree, high)) if not bound.is_strict]
-    strict = closed_ends if closed_ends and state.is_strict else _strict(state, weights, range(degree + 1))
+    strict = (
+        closed_ends
+        if closed_ends and state.is_strict
+        else _positive_places(state, weights, range(degree + 1))
+    )
     if strict is None:
         return None
     u, v = low.formula.gap, high.formula.gap
@@ -112,7 +114,7 @@ def _bernstein(
     return routinely([width > 0], first(_claims(state, weights, strict), then))
 
 
-def _strict(state: ProofState, weights: list[Expr], places: "range | list[int]") -> list[int] | None:
+def _positive_places(state: ProofState, weights: list[Expr], places: Iterable[int]) -> list[int] | None:
     """The place of a weight that seems positive, if the conclusion needs one."""
     if not state.is_strict:
         return []

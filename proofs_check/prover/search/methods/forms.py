@@ -73,9 +73,8 @@ def _as_written(state: ProofState, x: Expr) -> Expr:
     is_plain = written.variables == state.gap.tree.variables and written.size <= 2 * state.gap.tree.size
     with suppress(RejectedError):
         derivative(written, x.name)
-        if is_plain and all(
-            part.args[1].op == "number" for part in unfolded(written).parts() if part.op == "pow"
-        ):
+        exponents = (part.args[1] for part in unfolded(written).parts() if part.op == "pow")
+        if is_plain and all(exponent.op == "number" for exponent in exponents):
             return written
     return state.gap.tree
 
@@ -86,11 +85,9 @@ def _scales(state: ProofState, x: Expr) -> Iterator[Ratio]:
     for place, (atom, index) in enumerate(state.top.generators):
         if x.name in atom.variables and atom.op != "variable" and (found := coefficients(state.top, place)):
             highest = power(generator(atom, index), len(found) - 1)
-            divisors += (
-                [found[-1], highest, times(found[-1], highest), found[0]]
-                if atom.op in ("exp", "root")
-                else [found[-1]]
-            )
+            divisors.append(found[-1])
+            if atom.op in ("exp", "root"):
+                divisors += [highest, times(found[-1], highest), found[0]]
     for divisor in divisors:
         is_simple = not any(
             atom.op in ("log", "normal_cdf") and x.name in atom.variables for atom, _ in divisor.generators

@@ -1,16 +1,21 @@
 """Ways to use a hypothesis that is more than a bound on one variable."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from proofs_check.prover.checker import ONE, CaseSplit, Certificate, Expr, Goal
-from proofs_check.prover.search.building import EVIDENT
+from proofs_check.prover.checker import ONE, Certificate, Expr
 from proofs_check.prover.search.linear import by_linear_arithmetic
 from proofs_check.prover.search.methods.one_variable import simplest
 from proofs_check.prover.search.polynomials import linear_in, quotient, signed
-from proofs_check.prover.search.sketches import HOLE, from_general, negation, routinely
+from proofs_check.prover.search.sketches import (
+    HOLE,
+    by_contradiction,
+    from_general,
+    negation,
+    routinely,
+    without,
+)
 from proofs_check.prover.search.state import ProofState
 
 
@@ -24,7 +29,7 @@ def no_point(state: ProofState) -> Iterator[Certificate]:
     if not len(state.points) and not any(each.op == "==" for each in state.known.goal.hypotheses):
         for hypothesis in reversed(state.goal.hypotheses):
             if hypothesis.op in ("<=", "<"):
-                denial = _without(state.goal, hypothesis).showing(negation(hypothesis))
+                denial = without(state.goal, hypothesis).showing(negation(hypothesis))
                 if len(state.samples.of(denial)):
                     yield from_general("this case cannot occur", denial, {}, HOLE)
 
@@ -32,7 +37,7 @@ def no_point(state: ProofState) -> Iterator[Certificate]:
 def multiples(state: ProofState) -> Iterator[Certificate]:
     """Take a multiple of a hypothesis off the gap, so that the rest holds without that hypothesis."""
     for hypothesis in _essential(state):
-        free = _without(state.goal, hypothesis)
+        free = without(state.goal, hypothesis)
         points, gap = state.samples.of(free), state.known.normal(hypothesis.gap)
         weights = {x: a for x, a, _ in linear_in(state.top)}
         ratios = [quotient(weights[x], a) for x, a, _ in linear_in(gap) if x in weights]
@@ -55,27 +60,23 @@ def contraposition(state: ProofState) -> Iterator[Certificate]:
     """Suppose that the conclusion fails, and refute a hypothesis."""
     conclusion = state.goal.conclusion
     for hypothesis in _essential(state):
-        denial = _without(state.goal, hypothesis).given(negation(conclusion)).showing(negation(hypothesis))
+        denial = without(state.goal, hypothesis).given(negation(conclusion)).showing(negation(hypothesis))
         if hypothesis is not state.goal.hypotheses[-1] or hypothesis.size >= conclusion.size / 2:
             absurd = from_general("the contrapositive", denial, {}, HOLE)
-            yield Certificate(
-                CaseSplit((conclusion, negation(conclusion))), (EVIDENT, absurd), "by contradiction"
-            )
+            yield by_contradiction(conclusion, absurd, "by contradiction")
 
 
 def _essential(state: ProofState) -> list[Expr]:
-    """Those that are not linear, and without which the goal is false."""
+    """The hypotheses that are not linear, and without which the goal is false."""
     return [
         each
         for each in state.goal.hypotheses
         if each.op in ("<=", "<")
-        and (
-            state.known.normal(each.gap).top.total_degree() > 1
-            or not each.ops <= {"<=", "<", "add", "mul", "number", "variable"}
-        )
-        and not state.samples.is_plausible(_without(state.goal, each))
+        and not _is_linear(state, each)
+        and not state.samples.is_plausible(without(state.goal, each))
     ]
 
 
-def _without(goal: Goal, hypothesis: Expr) -> Goal:
-    return replace(goal, hypotheses=tuple(each for each in goal.hypotheses if each is not hypothesis))
+def _is_linear(state: ProofState, inequality: Expr) -> bool:
+    degree = state.known.normal(inequality.gap).top.total_degree()
+    return degree <= 1 and inequality.ops <= {"<=", "<", "add", "mul", "number", "variable"}

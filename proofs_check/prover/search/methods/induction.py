@@ -18,11 +18,19 @@ from proofs_check.prover.checker import (
     node,
     term,
 )
-from proofs_check.prover.checker.ratios import times
-from proofs_check.prover.search.building import EVIDENT, ROUTINE, have, use
+from proofs_check.prover.checker.ratios import Ratio, times
+from proofs_check.prover.search.building import EVIDENT, INDUCTION_HYPOTHESIS, ROUTINE, have, use
 from proofs_check.prover.search.polynomials import factored, linear_in, quotient
 from proofs_check.prover.search.samples import fails
-from proofs_check.prover.search.sketches import HOLE, Draft, by_form, from_general, negation, routinely
+from proofs_check.prover.search.sketches import (
+    HOLE,
+    Draft,
+    by_form,
+    from_general,
+    negation,
+    routinely,
+    without,
+)
 from proofs_check.prover.search.state import ProofState, number
 
 RECURSIVE = frozenset({"sum", "factorial", "binomial"})
@@ -58,6 +66,7 @@ def _inductions(state: ProofState) -> Iterator[Certificate]:
 
 
 def is_in_step(goal: Goal) -> bool:
+    """Whether the goal stands in the step of an induction, whose hypothesis has been taken up."""
     return any(each.op == "implies" and each.args[1] in goal.hypotheses for each in goal.hypotheses)
 
 
@@ -73,10 +82,12 @@ def _seems_to_grow(state: ProofState, values: dict[str, Expr]) -> bool:
 
 def by_induction(state: ProofState, rule: StrongInduction, then: Certificate) -> Certificate:
     """Hypotheses that follow from others are left out, since each must be shown again in the step."""
-    goal = replace(state.goal, conclusion=stated(state), hypotheses=plain(state.goal))
+    goal = replace(
+        state.goal, conclusion=_standalone_conclusion(state), hypotheses=plain_hypotheses(state.goal)
+    )
     names = {name for values in rule.instances for name in values}
     for each in reversed(goal.hypotheses):
-        others = replace(goal, hypotheses=tuple(other for other in goal.hypotheses if other is not each))
+        others = without(goal, each)
         if names & each.variables and state.samples.is_plausible(others.showing(each)):
             goal = others
     if not context(goal).holds(rule.measure >= 0):
@@ -86,16 +97,18 @@ def by_induction(state: ProofState, rule: StrongInduction, then: Certificate) ->
     return proof if goal == state.goal else use(Draft("the same", goal, proof), {})
 
 
-def stated(state: ProofState) -> Expr:
+def _standalone_conclusion(state: ProofState) -> Expr:
     """The conclusion, in a form that needs none of the equations among the hypotheses."""
     return state.claim(state.gap.tree) if state.known.rewrites else state.goal.conclusion
 
 
-def plain(goal: Goal) -> tuple[Expr, ...]:
+def plain_hypotheses(goal: Goal) -> tuple[Expr, ...]:
+    """Those with no sum, factorial, binomial coefficient or induction hypothesis in them."""
     return tuple(each for each in goal.hypotheses if each.ops.isdisjoint({*RECURSIVE, "implies"}))
 
 
 def _counted(part: Expr) -> frozenset[str]:
+    """The variables that count its terms or factors, and so are worth an induction."""
     if part.op == "sum":
         return part.args[2].variables
     if part.op == "pow":
@@ -123,30 +136,40 @@ def inductive_step(
 
 def knowing(conclusions: list[Expr], then: Certificate) -> Certificate:
     for conclusion in conclusions:
-        then = have(conclusion, EVIDENT, then, "the induction hypothesis")
+        then = have(conclusion, EVIDENT, then, INDUCTION_HYPOTHESIS)
     return then
 
 
 def from_hypothesis(state: ProofState) -> Iterator[Certificate]:
     """Cancel a sum or a factorial in the gap against a multiple of a hypothesis that bounds it."""
     weights = {x: a for x, a, _ in linear_in(state.top) if x.ops & RECURSIVE}
-    for hypothesis in reversed(state.goal.hypotheses) if weights else ():
+    if not weights:
+        return
+    for hypothesis in reversed(state.goal.hypotheses):
         if hypothesis.op in ("<=", "<") and hypothesis.ops & RECURSIVE:
             for x, weight, _ in linear_in(state.known.normal(hypothesis.gap)):
-                if x in weights:
-                    multiple = factored(quotient(weights[x], weight))
-                    rest = state.known.simplified(
-                        (state.top.tree - multiple * hypothesis.gap) / state.bottom.tree
-                    )
-                    is_weak = hypothesis.op == "<" and state.is_strict
-                    claims = [multiple > 0, rest >= 0] if is_weak else [multiple >= 0, state.claim(rest)]
-                    if all(map(state.seems, claims)):
-                        share = factored(quotient(weights[x], times(weight, state.bottom)))
-                        done = by_form(rest + share * hypothesis.gap)
-                        yield routinely(claims[:1], apart(state.goal, claims[1], done))
-                        return
+                if x in weights and (sketch := _cancelled(state, hypothesis, weights[x], weight)):
+                    yield sketch
+                    return
 
 
-def apart(goal: Goal, claim: Expr, then: Certificate, name: str = "what is left") -> Certificate:
+def _cancelled(
+    state: ProofState, hypothesis: Expr, in_goal: Ratio, in_hypothesis: Ratio
+) -> Certificate | None:
+    """Subtract the multiple of the hypothesis that cancels a term, which has these two coefficients."""
+    multiple = factored(quotient(in_goal, in_hypothesis))
+    rest = state.known.simplified((state.top.tree - multiple * hypothesis.gap) / state.bottom.tree)
+    if hypothesis.op == "<" and state.is_strict:
+        sign_of_multiple, sign_of_rest = multiple > 0, rest >= 0
+    else:
+        sign_of_multiple, sign_of_rest = multiple >= 0, state.claim(rest)
+    if not (state.seems(sign_of_multiple) and state.seems(sign_of_rest)):
+        return None
+    share = factored(quotient(in_goal, times(in_hypothesis, state.bottom)))
+    done = by_form(rest + share * hypothesis.gap)
+    return routinely([sign_of_multiple], apart(state.goal, sign_of_rest, done))
+
+
+def apart(goal: Goal, claim: Expr, then: Certificate) -> Certificate:
     """Prove a claim with no help from what is known of sums and factorials, and go on."""
-    return from_general(name, Goal(plain(goal), claim, goal.whole), {}, then)
+    return from_general("what is left", Goal(plain_hypotheses(goal), claim, goal.whole), {}, then)

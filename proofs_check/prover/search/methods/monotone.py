@@ -23,7 +23,7 @@ from proofs_check.prover.checker.limits import limit
 from proofs_check.prover.search.methods.forms import Form, forms, near_end
 from proofs_check.prover.search.methods.solving import zeros
 from proofs_check.prover.search.sketches import by, by_cases, routinely
-from proofs_check.prover.search.state import ProofState, stating
+from proofs_check.prover.search.state import KnownBound, ProofState, stating
 
 MAX_SKETCHES = 4
 
@@ -66,7 +66,7 @@ def critical_points(state: ProofState) -> Iterator[Certificate]:
 def _from_anchors(state: ProofState, form: Form) -> Iterator[Certificate]:
     x, slope = form.variable, form.slope.tree
     direction = state.sign(slope)
-    bounds = [bound for bound in state.bounds(x) if x.name not in bound.value.variables]
+    bounds = _explicit_bounds(state, x)
     behind = [bound for bound in reversed(bounds) if bound.side == direction]
     for bound in behind:
         if _holds_at(state, form, bound.value):
@@ -75,9 +75,8 @@ def _from_anchors(state: ProofState, form: Form) -> Iterator[Certificate]:
             yield from _from_limit(state, form, bound.value, direction)
     others = [y for y in state.variables if y is not x]
     mirrored = [2 * bound.value - point for bound in bounds for point in (ZERO, *others)]
-    for anchor in dict.fromkeys(
-        [*zeros(state, form.slope, x), ZERO, ONE, term(Fraction(1, 2)), *others, *mirrored]
-    ):
+    anchors = [*zeros(state, form.slope, x), ZERO, ONE, term(Fraction(1, 2)), *others, *mirrored]
+    for anchor in dict.fromkeys(anchors):
         if state.seems((x - anchor) * slope >= 0) and _holds_at(state, form, anchor):
             sides = (x >= anchor, x <= anchor)
             parts = tuple(_onward(state, form, anchor, way) for way in (1, -1))
@@ -90,20 +89,25 @@ def _from_anchors(state: ProofState, form: Form) -> Iterator[Certificate]:
         yield from _from_limit(state, form, None, direction)
 
 
+def _explicit_bounds(state: ProofState, x: Expr) -> list[KnownBound]:
+    """The bounds on x in which x itself does not occur."""
+    return [bound for bound in state.bounds(x) if x.name not in bound.value.variables]
+
+
 def _holds_at(state: ProofState, form: Form, anchor: Expr) -> bool:
     value = form.tree.at({form.variable.name: anchor})
     return state.is_mostly_finite(value) and state.seems(value >= 0)
 
 
 def _onward(state: ProofState, form: Form, anchor: Expr, direction: int) -> Certificate:
+    """From the anchor in one direction. If a strict goal is tight there, the slope must be strict."""
     name = form.variable.name
-    is_tight = state.is_strict and (state.points(form.tree.at({name: anchor})).sign == 0).sum() > 0.02 * len(
-        state.points
-    )
-    is_apart = state.seems(onward("<", anchor, form.variable, direction))
-    return by(
-        Monotonicity(name, anchor, direction, bool(is_tight and is_apart)), f"by monotonicity in {name}"
-    )
+    strictly = False
+    if state.is_strict:
+        at_anchor = state.points(form.tree.at({name: anchor}))
+        is_tight = (at_anchor.sign == 0).sum() > 0.02 * len(state.points)
+        strictly = bool(is_tight) and state.seems(onward("<", anchor, form.variable, direction))
+    return by(Monotonicity(name, anchor, direction, strictly), f"by monotonicity in {name}")
 
 
 def _from_limit(state: ProofState, form: Form, end: Expr | None, direction: int) -> Iterator[Certificate]:
@@ -117,6 +121,6 @@ def _from_limit(state: ProofState, form: Form, end: Expr | None, direction: int)
                     FromLimit(x.name, end, direction, strictly),
                     f"by monotonicity in {x.name}, from the limit",
                 )
-                bounds = [bound for bound in state.bounds(x) if x.name not in bound.value.variables]
+                bounds = _explicit_bounds(state, x)
                 yield stating(bounds, form._replace(tree=tree).suffices(state, sketch))
             return

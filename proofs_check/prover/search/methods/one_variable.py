@@ -38,7 +38,7 @@ def boxes(state: ProofState) -> Iterator[Certificate]:
         (axes[0].size,),
     )
     written = state.goal.conclusion.gap
-    for tree in sorted({written: 0, state.gap.tree: 0}, key=lambda tree: tree.size):
+    for tree in sorted(dict.fromkeys([written, state.gap.tree]), key=lambda tree: tree.size):
         value = grid(tree)
         if (value.sign > 0).all() and (value.value > 10 ** (6 + 2 * len(box)) * value.error).all():
             proof = Certificate(Boxes(box), note="by interval arithmetic")
@@ -47,6 +47,7 @@ def boxes(state: ProofState) -> Iterator[Certificate]:
 
 
 def _outer(bound: KnownBound) -> Fraction:
+    """The bound as a fraction, rounded outwards if it is irrational."""
     if bound.value.op == "number":
         return bound.value.value
     return Fraction(bound.side * floor(bound.side * number(bound.value) * 1e6 - 1), 10**6)
@@ -57,9 +58,9 @@ def split(state: ProofState) -> Iterator[Certificate]:
     if len(state.variables) != 1:
         return
     x = state.variables[0]
-    low, high = (
-        number(b.value) if (b := state.constant_bound(x, side)) else -side * np.inf for side in (1, -1)
-    )
+    below, above = (state.constant_bound(x, side) for side in (1, -1))
+    low = number(below.value) if below else -np.inf
+    high = number(above.value) if above else np.inf
     values = _grid(low, high)
     grid = SamplePoints({x.name: Rough(values, 0.0)}, values.shape)
     for form in forms(state)[:2]:
@@ -84,10 +85,10 @@ def split(state: ProofState) -> Iterator[Certificate]:
 
 def _is_delicate(tree: Expr, x: Expr, end: float) -> bool:
     """Whether intervals cannot reach this end, since it is infinite, singular or tight."""
-    return bool(
-        np.isinf(end)
-        or SamplePoints({x.name: Rough(np.float64(end), 1e-14 * abs(end))}, (1,))(tree).sign[0] <= 0
-    )
+    if np.isinf(end):
+        return True
+    at_end = SamplePoints({x.name: Rough(np.float64(end), 1e-14 * abs(end))}, (1,))
+    return bool(at_end(tree).sign[0] <= 0)
 
 
 def _grid(low: float, high: float) -> Any:

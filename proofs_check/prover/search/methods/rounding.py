@@ -29,17 +29,15 @@ def hypotheses(state: ProofState) -> Iterator[Certificate]:
                 whole, offset = split
                 least = floor(-offset) + 1 if each.op == "<" else ceil(-offset)
                 if not state.known.holds(whole >= least):
-                    cleared = by_form(
-                        each.gap
-                        * denominator(gap).tree
-                        * state.known.simplified((whole + offset) / numerator(gap).tree)
-                    )
+                    scale = state.known.simplified((whole + offset) / numerator(gap).tree)
+                    cleared = by_form(each.gap * denominator(gap).tree * scale)
                     rounded = use(ROUNDING, {"n": whole - (least - 1)}, HOLE, ROUTINE)
                     yield have(each.with_args(0, whole + offset), cleared, rounded, ROUTINE)
                     return
 
 
 def conclusion(state: ProofState) -> Iterator[Certificate]:
+    """A whole number is at least k once it is shown to exceed k - 1."""
     if state.top.value is None and (split := _whole_part(state, state.top)):
         whole, offset = split
         least = floor(-offset) + 1 if state.is_strict else ceil(-offset)
@@ -64,9 +62,8 @@ def floors(state: ProofState) -> Iterator[Certificate]:
         if part.op in ("floor", "ceil"):
             k, x = state.fresh("kmjq"), part.args[0]
             near = (k <= x, x < k + 1) if part.op == "floor" else (x <= k, k < x + 1)
-            general = replace(generalized(state.goal, part, k), whole=state.goal.whole | {k.name}).given(
-                *near
-            )
+            general = generalized(state.goal, part, k).given(*near)
+            general = replace(general, whole=general.whole | {k.name})
             values = state.points(part).value
             least = values[np.isfinite(values)].min(initial=np.inf)
             for more in ([k > int(least) - 1], []) if abs(least) <= MAX_SMALL else ([],):
@@ -92,6 +89,7 @@ def small_values(state: ProofState) -> Iterator[Certificate]:
 
 
 def least_value(state: ProofState) -> Iterator[Certificate]:
+    """Make the least value of a whole variable a case of its own."""
     for x in state.variables:
         if x.name in state.goal.whole and (low := state.constant_bound(x, 1)):
             yield by_cases(x <= low.value, x > low.value)

@@ -1,6 +1,7 @@
 """Moving terms to two sides, and then squaring both, taking their logarithms, or exponentiating them."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import lcm
 
 from proofs_check.prover.checker import Certificate, Expr, exp, log
@@ -20,13 +21,11 @@ def two_terms(state: ProofState) -> Iterator[Certificate]:
 
 def squares(state: ProofState) -> Iterator[Certificate]:
     """Remove a square root: with A + B sqrt(R), compare A^2 and B^2 R."""
-    for place, (atom, index) in enumerate(() if "sum" in state.top.tree.ops else state.top.generators):
-        if (
-            atom.op == "root"
-            and index == 2
-            and atom.variables
-            and len(found := coefficients(state.top, place)) == 2
-        ):
+    if "sum" in state.top.tree.ops:
+        return
+    for place, (atom, index) in enumerate(state.top.generators):
+        is_square_root = atom.op == "root" and index == 2 and atom.variables
+        if is_square_root and len(found := coefficients(state.top, place)) == 2:
             rest, rooted = found[0], times(found[1], generator(atom, 2))
             yield from _compared(state, rest, rooted, is_squared=True)
             return
@@ -90,21 +89,15 @@ def exponentials(state: ProofState) -> Iterator[Certificate]:
     unit = logs[0][1]
     ratios = [quotient(a, unit).value for _, a in logs]
     scale = lcm(*(ratio.denominator for ratio in ratios if ratio))
-    if not all(ratio and abs(ratio * scale) <= 8 for ratio in ratios) or not (sign := state.sign(unit.tree)):
+    has_small_powers = all(ratio and abs(ratio * scale) <= 8 for ratio in ratios)
+    if not has_small_powers or not (sign := state.sign(unit.tree)):
         return
-    unit = times(signed(sign, unit), constant(1) if scale == 1 else quotient(constant(1), constant(scale)))
+    unit = times(signed(sign, unit), constant(Fraction(1, scale)))
     exponent = quotient(state.top, unit).tree
     power = state.known.normal(exp(exponent))
-    if not any(atom.op == "exp" and atom.variables for atom, _ in power.generators) or len(logs) == 1:
+    if len(logs) > 1 and any(atom.op == "exp" and atom.variables for atom, _ in power.generators):
+        return
+    if len(state.top.top) <= 2 + len(logs) or "exp" not in power.tree.ops:
         lemma = LOG_KEEPS_ORDER[state.goal.conclusion.op]
-
-        if len(state.top.top) <= 2 + len(logs) or "exp" not in power.tree.ops:
-            yield routinely(
-                [unit.tree > 0],
-                use(
-                    lemma,
-                    {"a": 1, "b": power.tree},
-                    state.by_numerator(unit.tree * log(power.tree)),
-                    "by exponentiating",
-                ),
-            )
+        done = state.by_numerator(unit.tree * log(power.tree))
+        yield routinely([unit.tree > 0], use(lemma, {"a": 1, "b": power.tree}, done, "by exponentiating"))

@@ -24,7 +24,14 @@ from proofs_check.prover.search.building import EVIDENT, have, use
 from proofs_check.prover.search.methods.induction import apart
 from proofs_check.prover.search.methods.rounding import MAX_SMALL
 from proofs_check.prover.search.polynomials import linear_in
-from proofs_check.prover.search.sketches import HOLE, StandardLemma, by_cases, by_form, routinely
+from proofs_check.prover.search.sketches import (
+    HOLE,
+    StandardLemma,
+    by_cases,
+    by_contradiction,
+    by_form,
+    routinely,
+)
 from proofs_check.prover.search.state import ProofState
 
 n, m, c = map(variable, "nmc")
@@ -62,10 +69,8 @@ def _positive(margin: Expr, tends_to_zero: Expr, slack: Expr) -> StandardLemma:
         (margin - margin.at(far)) + (-margin - 2 / far["n"]) + (tends_to_zero.gap + slack).at(far)
     )
     absurd = use(keeps_falling, {"m": far["n"]}, use(STIRLING, far, have(FALSE, absurd, EVIDENT)))
-    by_denial = Certificate(
-        CaseSplit((margin >= 0, margin < 0)), (EVIDENT, use(_ARCHIMEDES, {"c": -margin}, absurd))
-    )
-    weakly = StandardLemma("it tends to 0", Goal((n >= 1,), margin >= 0, WHOLE), by_denial)
+    not_negative = by_contradiction(margin >= 0, use(_ARCHIMEDES, {"c": -margin}, absurd))
+    weakly = StandardLemma("it tends to 0", Goal((n >= 1,), margin >= 0, WHOLE), not_negative)
 
     strictly = use(
         falls, {}, use(weakly, {"n": n + 1}, by_form(falls.goal.conclusion.gap + margin.at({"n": n + 1})))
@@ -96,12 +101,10 @@ def stirling(state: ProofState) -> Iterator[Certificate]:
     for below in BELOW:
         lemmas = [below if state.sign(weight) > 0 else ABOVE for _, weight in logs]
         weights = [state.sign(weight) * weight for _, weight in logs]
-        taken = add(
-            *(
-                w * lemma.goal.conclusion.gap.at({"n": count})
-                for (count, _), w, lemma in zip(logs, weights, lemmas, strict=True)
-            )
-        )
+        margins = [
+            lemma.goal.conclusion.gap.at({"n": count}) for (count, _), lemma in zip(logs, lemmas, strict=True)
+        ]
+        taken = add(*(weight * margin for weight, margin in zip(weights, margins, strict=True)))
         rest = state.known.simplified(state.top.tree - taken)
         if state.seems(rest >= 0):
             sketch = routinely(

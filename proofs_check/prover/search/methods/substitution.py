@@ -33,7 +33,9 @@ def unknown_functions(state: ProofState) -> Iterator[Certificate]:
         each.with_args(0, state.known.simplified(each.gap)) for each in (*formulas, state.goal.conclusion)
     )
     goal, values = Goal(tuple(hypotheses), conclusion, state.goal.whole), {}
-    parts = {part: 0 for each in (*hypotheses, conclusion) for part in each.parts() if part.op in UNKNOWN}
+    parts = dict.fromkeys(
+        part for each in (*hypotheses, conclusion) for part in each.parts() if part.op in UNKNOWN
+    )
     for number, part in enumerate(sorted(parts, key=lambda part: -part.size)):
         x = state.fresh([f"u_{number}"])
         goal, values[x.name] = generalized(goal, part, x), part
@@ -48,10 +50,12 @@ def _changes(state: ProofState) -> Iterator[Certificate]:
     """Call a function or its argument t, and solve for one of the old variables."""
     t = state.fresh("tuvw")
     calls = [g for g in generators(state.gap) if g.op in ("exp", "log", "pow", "normal_cdf") and g.variables]
-    for part in dict.fromkeys(
-        [*(call.args[0] for call in calls), *(call for call in calls if call.op != "normal_cdf")]
-    ):
-        for x in state.variables if part.op != "variable" else []:
+    arguments = [call.args[0] for call in calls]
+    invertible = [call for call in calls if call.op != "normal_cdf"]
+    for part in dict.fromkeys(arguments + invertible):
+        if part.op == "variable":
+            continue
+        for x in state.variables:
             if x.name in part.variables and (value := _inverse(state, part, x, t)):
                 old = state.goal.given(*(bound.formula for bound in state.bounds(x)))
                 limits = [bound.formula for bound in state.bounds(part)] + _images(state, part, x)
@@ -62,7 +66,9 @@ def _changes(state: ProofState) -> Iterator[Certificate]:
                 ]
                 conclusion = state.claim(replaced(state.gap.tree, part, t).at({x.name: value}))
                 new = Goal(tuple(dict.fromkeys(hypotheses)), conclusion, old.whole - {x.name})
-                if conclusion.size <= MAX_SIZE and _weight(ProofState(new, state.samples)) < _weight(state):
+                if conclusion.size <= MAX_SIZE and _complexity(ProofState(new, state.samples)) < _complexity(
+                    state
+                ):
                     yield from_general(f"the same in a new variable {t.name}", new, {t.name: part})
                     break
 
@@ -86,7 +92,7 @@ def _images(state: ProofState, part: Expr, x: Expr) -> list[Expr]:
     return found
 
 
-def _weight(state: ProofState) -> int:
+def _complexity(state: ProofState) -> int:
     """The variables count most, and then the functions that are not rational."""
     calls = {
         part

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from proofs_check.prover.checker import CaseSplit, Certificate, Expr, Goal, Termwise, context, variable
-from proofs_check.prover.search.methods.induction import is_in_step, plain
+from proofs_check.prover.search.methods.induction import is_in_step, plain_hypotheses
 from proofs_check.prover.search.methods.primitives import primitives
 from proofs_check.prover.search.polynomials import replaced
 from proofs_check.prover.search.sketches import HOLE, by, from_general
@@ -47,15 +47,13 @@ def _comparisons(state: ProofState, total: Expr) -> Iterator[Certificate]:
             continue
         if is_free and state.known.normal(rest).value == 0 and not count:
             return  # The goal is that very bound.
-        kept = tuple(each for each in plain(state.goal) if last.name not in each.variables)
+        kept = tuple(each for each in plain_hypotheses(state.goal) if last.name not in each.variables)
         general = Goal(kept, partial <= bound, state.goal.whole | {last.name}).given(last >= start)
         if body.variables & high.variables:
             general = general.given(last <= high)
         if not state.samples.is_plausible(general):
             general = general.showing(partial >= bound)
         sketch = from_general("a bound on the sum", general, {last.name: high}, HOLE)
-        yield (
-            sketch
-            if state.seems(high >= start)
-            else Certificate(CaseSplit((high < start, high >= start)), (HOLE, sketch))
-        )
+        if not state.seems(high >= start):
+            sketch = Certificate(CaseSplit((high < start, high >= start)), (HOLE, sketch))
+        yield sketch

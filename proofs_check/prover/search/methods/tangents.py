@@ -65,13 +65,13 @@ def approximants(state: ProofState) -> Iterator[Certificate]:
 
 
 def _replacements(state: ProofState, lemmas: list[StandardLemma]) -> Iterator[Certificate]:
-    written = state.goal.conclusion.gap
-    forms = dict.fromkeys(
-        [written, gathered(state.gap)] if written is unfolded(written) else [gathered(state.gap)]
-    )
-    seen = set()
+    """Each exp or log in the gap is replaced by the first of the bounds that seems to be tight enough."""
     if "sum" in state.gap.tree.ops:
         return
+    written = state.goal.conclusion.gap
+    forms = [written] if written is unfolded(written) else []
+    forms = list(dict.fromkeys([*forms, gathered(state.gap)]))
+    seen = set()
     for lemma in lemmas:
         lhs, rhs = lemma.goal.conclusion.args
         function, bound = (lhs, rhs) if lhs.op in ("exp", "log") else (rhs, lhs)
@@ -88,12 +88,11 @@ def _replacements(state: ProofState, lemmas: list[StandardLemma]) -> Iterator[Ce
                 ]
                 if all(map(state.seems, needs)) and _is_progress(state, rest):
                     seen.add(part)
-                    yield use(
-                        lemma, values, first([rest <= form, state.claim(rest)], by_form((form - rest) + rest))
-                    )
+                    done = first([rest <= form, state.claim(rest)], by_form((form - rest) + rest))
+                    yield use(lemma, values, done)
 
 
 def _is_progress(state: ProofState, rest: Expr) -> bool:
-    return state.is_mostly_finite(rest) and difficulty(state.known.simplified(rest)) < difficulty(
-        state.gap.tree
-    )
+    if not state.is_mostly_finite(rest):
+        return False
+    return difficulty(state.known.simplified(rest)) < difficulty(state.gap.tree)
