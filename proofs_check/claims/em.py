@@ -36,11 +36,11 @@ topic = Topic(
 SADDLE = (0, 0), (-2, 2)
 """Labelled and unlabelled points for which the log-likelihood has a saddle point at equal means."""
 
-Points = tuple[Sequence[int], Sequence[int]]
+PointsOnLine = tuple[Sequence[int], Sequence[int]]
 """The labelled points on a line, and the unlabelled ones."""
 
 
-def _fit_em(points: Points, start: Sequence[float] | None = None, **settings: Any) -> Any:
+def _fit_em(points: PointsOnLine, start: Sequence[float] | None = None, **settings: Any) -> Any:
     """EM with unit variances on a line. The labelled points alternate between the two classes."""
     labeled, unlabeled = (np.c_[list(part)] for part in points)
     means = None if start is None else np.c_[list(start)]
@@ -129,7 +129,7 @@ def em_mean_update(lab: Lab) -> Iterator[Evidence]:
     )
 
 
-def _round_from_equal_means(points: Points) -> list[Fraction]:
+def _round_from_equal_means(points: PointsOnLine) -> list[Fraction]:
     """The two means and the prior after one round. From equal means and priors, every posterior is 1/2."""
     (first, second), unlabeled = points
     share = Fraction(len(unlabeled), 2)
@@ -157,20 +157,14 @@ def em_monotone(lab: Lab) -> Iterator[Evidence]:
         (climbs(kind, labels) for kind in ("shared", "separate", "diagonal") for labels in ("soft", "hard")),
     )
     after = _round_from_equal_means(SADDLE)
+    has_moved = after != [0, 0, Fraction(1, 2)]
     yield misstatement(
         "Every round raises the likelihood.",
-        [
-            case(
-                after != [0, 0, Fraction(1, 2)],
-                **_point_cells(SADDLE),
-                start=(0, 0, 0.5),
-                after_a_round=after,
-            )
-        ],
+        [case(has_moved, **_point_cells(SADDLE), start=(0, 0, 0.5), after_a_round=after)],
     )
 
 
-def _point_cells(points: Points) -> dict[str, object]:
+def _point_cells(points: PointsOnLine) -> dict[str, object]:
     return {"labelled": points[0], "unlabelled": points[1]}
 
 
@@ -281,7 +275,7 @@ def mixture_not_concave(lab: Lab) -> Iterator[Evidence]:
     r"""With labels alone, $L$ is concave in the means and has one summit. With unlabelled examples it
     need not be concave: midway between two models it can be lower than at either."""
 
-    def midway(points: Points, m: Fraction) -> tuple[Expr, Expr, dict[str, object]]:
+    def midway(points: PointsOnLine, m: Fraction) -> tuple[Expr, Expr, dict[str, object]]:
         """The average of L at the means (-m, m) and (m, -m), L midway, and the cells that show both."""
         height = log_likelihood(*points)
         chord = (_at_means(height, -m, m) + _at_means(height, m, -m)) / 2

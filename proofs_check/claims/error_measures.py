@@ -83,13 +83,8 @@ def mini_target_01(lab: Lab) -> Iterator[Evidence]:
         holds = chances[guess] == max(chances.values()) and error == errors[guess] == min(errors.values())
         return case(holds, chances=list(chances.values()), prediction=guess, error=error)
 
-    yield exact(
-        _EVERY_DISTRIBUTION,
-        map(
-            is_the_mode,
-            [_EXAMPLE_DISTRIBUTION, *(other for other in _DISTRIBUTIONS if other != _EXAMPLE_DISTRIBUTION)],
-        ),
-    )
+    others = [other for other in _DISTRIBUTIONS if other != _EXAMPLE_DISTRIBUTION]
+    yield exact(_EVERY_DISTRIBUTION, map(is_the_mode, [_EXAMPLE_DISTRIBUTION, *others]))
 
 
 @topic.claim("mini-target-squared", "Under squared error, say the mean")
@@ -110,17 +105,12 @@ def mini_target_squared(lab: Lab) -> Iterator[Evidence]:
         f"{_EVERY_DISTRIBUTION}, against every prediction in tenths", map(beats_the_rest, _DISTRIBUTIONS)
     )
     mode = theory.mini_target(_EXAMPLE_DISTRIBUTION).prediction
-    (mean, least) = theory.mini_target(_EXAMPLE_DISTRIBUTION, "squared")
-    cells = {"mode": mode, "its error": risk(_EXAMPLE_DISTRIBUTION, mode), "mean": mean, "least error": least}
+    of_mode = risk(_EXAMPLE_DISTRIBUTION, mode)
+    mean, least = theory.mini_target(_EXAMPLE_DISTRIBUTION, "squared")
+    cells = {"mode": mode, "its error": of_mode, "mean": mean, "least error": least}
     yield misstatement(
         "The ideal prediction is the most probable output, whatever the error measure.",
-        [
-            case(
-                risk(_EXAMPLE_DISTRIBUTION, mode) == least,
-                chances=list(_EXAMPLE_DISTRIBUTION.values()),
-                **cells,
-            )
-        ],
+        [case(of_mode == least, chances=list(_EXAMPLE_DISTRIBUTION.values()), **cells)],
     )
 
 

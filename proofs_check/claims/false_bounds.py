@@ -79,9 +79,8 @@ def peeking(lab: Lab) -> Iterator[Evidence]:
 
     Not covered: Narrower intervals of this kind exist. They are called confidence sequences."""
     coins = [Fraction(1, 10), Fraction(1, 2)]
-    points = (
-        {"n": n, "mu": mu, "delta": d} for n, mu, d in product((10, 30), coins, (FIVE_PERCENT, coins[1]))
-    )
+    deltas = [FIVE_PERCENT, Fraction(1, 2)]
+    points = ({"n": n, "mu": mu, "delta": delta} for n, mu, delta in product((10, 30), coins, deltas))
     yield exact("The chance of ever leaving this interval", cases(ANYTIME, "bernoulli", points))
     longer = ({"n": n, "mu": Fraction(1, 2), "delta": FIVE_PERCENT} for n in (25, 100, 400))
     yield misstatement(

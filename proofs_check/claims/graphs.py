@@ -11,7 +11,7 @@ from sympy import Matrix
 
 from proofs_check.checks import computed, exact, misstatement, proved, rule_fails, rule_holds
 from proofs_check.engine.evidence import Case, Evidence, case
-from proofs_check.engine.lab import Lab
+from proofs_check.engine.lab import Lab, Measured
 from proofs_check.engine.topics import Topic
 from proofs_check.theorems import laplacian
 from simulations import learners
@@ -89,17 +89,10 @@ def similarity_graph(lab: Lab) -> Iterator[Evidence]:
         (case((b, a) in links, points=(0, 1, 3), k=1, point=a, its_nearest=b) for a, b in sorted(links)),
     )
     weight = learners.Graph.rbf([[0], [2]], gamma=1).weights[0, 1]
+    unsquared = np.exp(-2)
     yield misstatement(
         "The RBF weight is exp(-gamma × distance), with no square.",
-        [
-            case(
-                np.isclose(weight, unsquared := np.exp(-2)),
-                gamma=1,
-                distance=2,
-                weight=weight,
-                with_no_square=unsquared,
-            )
-        ],
+        [case(np.isclose(weight, unsquared), gamma=1, distance=2, weight=weight, with_no_square=unsquared)],
     )
 
 
@@ -246,14 +239,15 @@ def better_representation(lab: Lab) -> Iterator[Evidence]:
     the code keeps what varies most, and that need not be what tells the classes apart."""
     from simulations.clouds import Gaussians
 
+    def error(data: Any, representation: Any) -> Measured:
+        learner = learners.ClusterAndLabel(_single_linkage(), representation)
+        found = _compare_with_nearest_example(lab, learner, data, 1, unlabeled=120, trials=30)
+        return lab.measure(found.semi_supervised)
+
     def errors(data: Any) -> tuple[Case, bool]:
-        autoencoder = learners.Autoencoder(n_components=1, hidden=(), max_steps=200)
-        raw, coded = (
-            lab.measure(
-                _compare_with_nearest_example(lab, learner, data, 1, unlabeled=120, trials=30).semi_supervised
-            )
-            for learner in (learners.ClusterAndLabel(_single_linkage(), code) for code in (None, autoencoder))
-        )
+        """The case that the code helps, and whether it clearly hurts."""
+        raw = error(data, None)
+        coded = error(data, learners.Autoencoder(n_components=1, hidden=(), max_steps=200))
         return case(coded.high < raw.low, raw_error=raw, error_on_the_code=coded), raw.high < coded.low
 
     in_noise, _ = errors(Gaussians(means=np.outer([-0.45, 0.45], np.ones(60))))

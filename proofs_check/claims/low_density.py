@@ -43,11 +43,12 @@ def self_training_regression(lab: Lab) -> Iterator[Evidence]:
     least where the prediction equals the label. Then adding points with its own predictions for labels
     does not change what it returns."""
     yield from proved(low_density.minimizer_stays)
-    X, y, U = np.split(np.random.default_rng(lab.seed()).standard_normal((40, 3)), [10, 11])
+    X, [weights], U = np.split(np.random.default_rng(lab.seed()).standard_normal((40, 3)), [10, 11])
+    y = np.sin(X @ weights)
 
     def stays(penalty: float) -> Case:
         ridge = learners.LeastSquares(penalty=penalty)
-        trace = learners.SelfTraining(ridge, keep_trace=True).fit(X, np.sin(X @ y[0]), U).trace_
+        trace = learners.SelfTraining(ridge, keep_trace=True).fit(X, y, U).trace_
         moved = abs(trace[-1].predictions - trace[0].predictions).max()
         return case(moved < 1e-9, penalty=penalty, rounds=len(trace) - 1, largest_change=float(moved))
 

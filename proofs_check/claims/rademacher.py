@@ -99,9 +99,8 @@ def rademacher_bound(lab: Lab) -> Iterator[Evidence]:
 
     def holds(n: int) -> Case:
         """Rays have the same complexity on all different points. Rounding down only makes it harder."""
-        allowed = theory.rademacher_complexity(theory.Rays(), range(n)) + Fraction(
-            math.floor(100 * root(n)), 100
-        )
+        complexity = theory.rademacher_complexity(theory.Rays(), range(n))
+        allowed = complexity + Fraction(math.floor(100 * root(n)), 100)
         eps = Fraction(math.floor(1000 * allowed), 1000)
         chance = theory.bad_data_probability(theory.Rays(), n=n, eps=eps)
         return case(eps < 1 and chance <= DELTA, N=n, allowed=float(eps), chance=float(chance))

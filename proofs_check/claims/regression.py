@@ -97,15 +97,14 @@ def ridge_smooths(lab: Lab) -> Iterator[Evidence]:
         "In floating point, the learner finds the same weights to 9 decimals",
         (_learner_agrees(4, penalty) for penalty in _PENALTIES),
     )
+
+    def shrinks(pair: tuple[Fraction, Fraction], power: int) -> Case:
+        before, after = (fraction(fitted(2, penalty).nth(power)) for penalty in pair)
+        return case(abs(after) <= abs(before), penalties=pair, power_of_x=power, weights=(before, after))
+
     yield misstatement(
         "A larger penalty shrinks each single weight.",
-        (
-            case(abs(after) <= abs(before), penalties=pair, power_of_x=power, weights=(before, after))
-            for pair in pairwise(_PENALTIES)
-            for power in range(1, 3)
-            for before, after in [[fraction(fitted(2, penalty).nth(power)) for penalty in pair]]
-            if pair[0]
-        ),
+        (shrinks(pair, power) for pair in pairwise(_PENALTIES[1:]) for power in (1, 2)),
     )
 
 

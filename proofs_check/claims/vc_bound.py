@@ -70,7 +70,8 @@ def _without_replacement() -> Iterator[Case]:
                 tail = theory.deviation_without_replacement(n=n, population=2 * n, ones=ones, eps=eps)
                 point = {symbols.n: Fraction(n), symbols.eps: eps}
                 if tail and (bound := approximate(theory.hoeffding_without_replacement.expr, point)) < 1:
-                    yield case(tail <= bound, n=n, ones=ones, eps=eps, probability=tail, bound=bound)
+                    holds = tail <= bound * (1 - Fraction(1, 2**60))  # The bound has 64 correct bits.
+                    yield case(holds, n=n, ones=ones, eps=eps, probability=tail, bound=bound)
 
 
 @topic.claim("vc-bound", "The Vapnik–Chervonenkis bound", figure="bounds")

@@ -49,7 +49,6 @@ def vc_dimension(lab: Lab) -> Iterator[Evidence]:
 
 
 def _origin_and_unit_vectors(d: int) -> list[list[int]]:
-    """The origin and the unit vectors."""
     return [[int(i == j) for j in range(d)] for i in range(-1, d)]
 
 
@@ -85,20 +84,13 @@ def shatter_weights(lab: Lab) -> Iterator[Evidence]:
             for x, inverse, y in problems
         ),
     )
-    yield misstatement(
-        "The weights are w = y X⁻¹.",
-        (
-            case(
-                all(s * label >= 0 for s, label in zip(x * w, y, strict=True)),  # A tie is no witness.
-                X=x.tolist(),
-                y=list(y),
-                w=list(w),
-                scores=list(x * w),
-            )
-            for x, inverse, y in problems
-            for w in [(y.T * inverse).T]
-        ),
-    )
+
+    def transposed(x: sympy.Matrix, inverse: sympy.Matrix, y: sympy.Matrix) -> Case:
+        w = (y.T * inverse).T
+        holds = all(score * label >= 0 for score, label in zip(x * w, y, strict=True))  # A tie is no witness.
+        return case(holds, X=x.tolist(), y=list(y), w=list(w), scores=list(x * w))
+
+    yield misstatement("The weights are w = y X⁻¹.", (transposed(*problem) for problem in problems))
 
 
 @topic.claim("vc-perceptron-upper", "Perceptrons shatter no d + 2 points")

@@ -6,7 +6,7 @@ from itertools import product
 import sympy
 
 from proofs_check.prover import EACH, INDEX, Definition, Lemma, Linearity, Statement, Theorem, Total, integer
-from proofs_check.theorems.hoeffding import EventProbability
+from proofs_check.theorems.kinds import EventProbability
 
 k, x = sympy.symbols("k x")
 i = INDEX

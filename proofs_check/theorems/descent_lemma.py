@@ -77,9 +77,9 @@ class Gradient(Quantity):
 
     @staticmethod
     def exactly(k: int, L: Fraction, g: Fraction, eta: Fraction, i: int) -> Fraction:
-        return (
-            _step(*SMOOTH_LOSSES[k % len(SMOOTH_LOSSES)], L, g, eta)[1 + i] if i < len(PLANE) else Fraction()
-        )
+        if i >= len(PLANE):
+            return Fraction()
+        return _step(*SMOOTH_LOSSES[k % len(SMOOTH_LOSSES)], L, g, eta)[1 + i]
 
 
 _LOSSES = [integer(k, 0), positive(L), positive(g)]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from statistics import mean
 
 import sympy
 from sympy import Expr, exp, log
@@ -15,7 +16,6 @@ from proofs_check.prover import (
     Definition,
     Induction,
     Linearity,
-    Quantity,
     Statement,
     Theorem,
     Total,
@@ -25,6 +25,7 @@ from proofs_check.prover import (
 )
 from proofs_check.theorems.elementary import exp_above_tangent, gibbs
 from proofs_check.theorems.generative import log_normal, mu_1, mu_2, p
+from proofs_check.theorems.kinds import PositiveQuantity
 from proofs_check.theorems.maximum_likelihood import best_prior, n_1, n_2
 
 a, b, c, j, m, s, t, u, w = sympy.symbols("a b c j m s t U w")
@@ -93,17 +94,15 @@ def _chances(prior: Fraction, flip: int) -> tuple[Fraction, Fraction]:
 @cache
 def _chances_after(t: int) -> list[tuple[Fraction, Fraction]]:
     """The joint probabilities for each flip, after t rounds of EM."""
-    posteriors = (
-        [first / (first + second) for first, second in _chances_after(t - 1)] if t else [Fraction(1, 2)]
-    )
-    return [_chances(sum(posteriors, Fraction()) / len(posteriors), flip) for flip in _FLIPS]
+    prior = Fraction(1, 2)
+    if t > 0:
+        prior = mean(first / (first + second) for first, second in _chances_after(t - 1))
+    return [_chances(prior, flip) for flip in _FLIPS]
 
 
-class CompleteLikelihood(Quantity):
+class CompleteLikelihood(PositiveQuantity):
     """After t rounds, the likelihood of all the examples, with the i-th way to fill in the missing labels."""
 
-    low = 0
-    ends = "()"
     tex = "q"
 
     @staticmethod
@@ -111,11 +110,9 @@ class CompleteLikelihood(Quantity):
         return Fraction(math.prod(chances[i >> place & 1] for place, chances in enumerate(_chances_after(t))))
 
 
-class Likelihood(Quantity):
+class Likelihood(PositiveQuantity):
     """After t rounds, the likelihood of the examples as they were seen."""
 
-    low = 0
-    ends = "()"
     tex = r"\mathcal{L}"
 
     @staticmethod
@@ -123,11 +120,9 @@ class Likelihood(Quantity):
         return Fraction(math.prod(map(sum, _chances_after(t))))
 
 
-class BestLikelihood(Quantity):
+class BestLikelihood(PositiveQuantity):
     """The least upper bound of the likelihood over all rounds, where it is bounded."""
 
-    low = 0
-    ends = "()"
     tex = r"\mathcal{L}_{\text{sup}}"
 
     @staticmethod

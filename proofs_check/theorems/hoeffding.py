@@ -21,6 +21,7 @@ from proofs_check.prover import (
     real,
 )
 from proofs_check.theorems.elementary import exp_above_tangent
+from proofs_check.theorems.kinds import EventProbability
 
 n, m, mu, eps, s, t = sympy.symbols("n m mu eps s t")
 
@@ -30,13 +31,6 @@ TENTHS = [Fraction(i, 10) for i in range(11)]
 
 _FLIPS = [integer(n, 1), real(mu, 0, 1)]
 _COIN = [*_FLIPS, positive(eps)]
-
-
-class EventProbability(Quantity):
-    """The probability of some event."""
-
-    low = 0
-    high = 1
 
 
 class Above(EventProbability):

@@ -24,6 +24,7 @@ from proofs_check.prover import (
     real,
 )
 from proofs_check.theorems.elementary import gibbs
+from proofs_check.theorems.kinds import PositiveQuantity
 
 a, k, m, p, r, t, z = sympy.symbols("a k m p r t z")
 
@@ -96,11 +97,9 @@ class Logit(Quantity):
     tex = r"z_{\text{own}}"
 
 
-class OtherExponentials(Quantity):
+class OtherExponentials(PositiveQuantity):
     """The sum of the exponentials of the other logits at the same point."""
 
-    low = 0
-    ends = "()"
     tex = r"r_{\text{own}}"
 
     @staticmethod
@@ -146,11 +145,9 @@ others_fall = Theorem(
 )
 
 
-class ClassChance(Quantity):
+class ClassChance(PositiveQuantity):
     """The chance of class i, of those whose chance is not 0. The others add nothing to the entropy."""
 
-    low = 0
-    ends = "()"
     tex = r"p_{\text{class}}"
 
     @staticmethod

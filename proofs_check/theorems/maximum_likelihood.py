@@ -22,7 +22,7 @@ from proofs_check.prover import (
     real,
 )
 from proofs_check.theorems.elementary import gibbs, log_below_tangent
-from proofs_check.theorems.hoeffding import EventProbability
+from proofs_check.theorems.kinds import EventProbability, PositiveQuantity
 from proofs_check.theorems.vectors import Input
 from theory.support.numbers import exact
 
@@ -106,11 +106,9 @@ best_prior = Theorem(
 )
 
 
-class ClassSize(Quantity):
+class ClassSize(PositiveQuantity):
     """The number of examples in class i."""
 
-    low = 0
-    ends = "()"
     tex = r"N_{\text{class}}"
 
     @staticmethod
@@ -118,11 +116,9 @@ class ClassSize(Quantity):
         return 1 + i % 3
 
 
-class SampleSize(Quantity):
+class SampleSize(PositiveQuantity):
     """The number of all examples."""
 
-    low = 0
-    ends = "()"
     tex = r"N_{\text{all}}"
 
     @staticmethod
@@ -130,11 +126,9 @@ class SampleSize(Quantity):
         return sum(map(ClassSize.exactly, range(Total.terms)))
 
 
-class ModelPrior(Quantity):
+class ModelPrior(PositiveQuantity):
     """The prior that some model gives class i."""
 
-    low = 0
-    ends = "()"
     tex = r"p_{\text{model}}"
 
     @staticmethod

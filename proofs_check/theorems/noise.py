@@ -12,7 +12,8 @@ import sympy
 
 from proofs_check.prover import Algebra, Cases, Lemma, Quantity, Statement, Theorem, integer, positive, real
 from proofs_check.theorems.counting import Growth
-from proofs_check.theorems.hoeffding import TENTHS, EventProbability
+from proofs_check.theorems.hoeffding import TENTHS
+from proofs_check.theorems.kinds import EventProbability
 from proofs_check.theorems.sauer import LEARNING_FROM_DATA
 from proofs_check.theorems.vc import BOUND, LEAST_EPS, Split, vacuous, without_replacement
 
@@ -35,10 +36,9 @@ def _error_counts(n: int) -> Counter[tuple[int, ...]]:
     if n == 0:
         return Counter({(0, 0, 0): 1})
     samples: Counter[tuple[int, ...]] = Counter()
-    for (errors, count), (example, tenths) in product(
-        _error_counts(n - 1).items(), _CHANCE_IN_TENTHS.items()
-    ):
-        samples[tuple(errors[ray] + _errs(ray, example) for ray in _THRESHOLDS)] += count * tenths
+    for errors, count in _error_counts(n - 1).items():
+        for example, tenths in _CHANCE_IN_TENTHS.items():
+            samples[tuple(errors[ray] + _errs(ray, example) for ray in _THRESHOLDS)] += count * tenths
     return samples
 
 

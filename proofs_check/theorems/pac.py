@@ -22,7 +22,8 @@ from proofs_check.prover import (
     real,
 )
 from proofs_check.theorems.elementary import log_below_tangent
-from proofs_check.theorems.hoeffding import TENTHS, AnyDeviates, EventProbability, finite_bound
+from proofs_check.theorems.hoeffding import TENTHS, AnyDeviates, finite_bound
+from proofs_check.theorems.kinds import EventProbability
 
 n, m, d, eps, delta, s, x = sympy.symbols("n m d eps delta s x")
 out_g, in_g, out_h, in_h = sympy.symbols("o_g i_g o_h i_h")

@@ -20,6 +20,7 @@ from proofs_check.prover import (
     positive,
     real,
 )
+from proofs_check.theorems.kinds import PositiveQuantity
 from proofs_check.theorems.vectors import Move, Weight
 from theory import polynomials
 from theory.support.numbers import exact
@@ -110,11 +111,9 @@ error_rises = Theorem(
 )
 
 
-class WeightLength(Quantity):
+class WeightLength(PositiveQuantity):
     """The length of the weights, which are not all 0."""
 
-    low = 0
-    ends = "()"
     tex = r"\|\mathbf{w}\|"
 
     @staticmethod
@@ -122,11 +121,9 @@ class WeightLength(Quantity):
         return 5
 
 
-class MoveLength(Quantity):
+class MoveLength(PositiveQuantity):
     """The length of a move that is not 0."""
 
-    low = 0
-    ends = "()"
     tex = r"\|\mathbf{v}\|"
 
     @staticmethod

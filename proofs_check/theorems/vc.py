@@ -20,7 +20,8 @@ from proofs_check.prover import (
 )
 from proofs_check.theorems.counting import Growth, PerceptronGrowth, lines
 from proofs_check.theorems.elementary import exp_above_cube, exp_above_tangent
-from proofs_check.theorems.hoeffding import HOEFFDING_1963, TENTHS, EventProbability
+from proofs_check.theorems.hoeffding import HOEFFDING_1963, TENTHS
+from proofs_check.theorems.kinds import EventProbability
 from proofs_check.theorems.sauer import LEARNING_FROM_DATA
 from theory.bounds.symbols import m_H
 from theory.probabilities.double_sample import ghost_probability
