@@ -123,7 +123,7 @@ class Learner(BaseEstimator):  # type: ignore[misc]
         return np.empty((0, self.n_features_in_)) if U is None or is_empty else self._read_inputs(U)
 
 
-class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
+class BaseClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
     """Labels may be of any kind. ``classes_`` holds them in order, so of two the later is +1."""
 
     classes_: NDArray[Any]
@@ -139,7 +139,7 @@ class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
             self.classes_ = np.unique(labels)
 
 
-class LinearClassifier(Classifier):
+class LinearClassifier(BaseClassifier):
     """Scores are ``X @ coef_.T + intercept_``: one row of weights for two classes, else one a class."""
 
     coef_: Floats

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_softmax, softmax
 from sklearn.utils.validation import check_is_fitted
 
-from simulations.learners.common.base import Classifier, Codes, LinearClassifier
+from simulations.learners.common.base import BaseClassifier, Codes, LinearClassifier
 from simulations.learners.common.frames import ROUNDING, Frame
 from simulations.learners.common.precision import restore_dependence
 from simulations.learners.common.summary import Summary
@@ -37,7 +37,7 @@ MAX_BIAS = 1e6
 """With a larger bias the linear scores would lose digits, so distances to the means are used instead."""
 
 
-class GaussianModel(Classifier):
+class GaussianModel(BaseClassifier):
     """A classifier with a prior and a normal distribution for each class."""
 
     covariance: str

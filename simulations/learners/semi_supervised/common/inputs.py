@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from simulations.learners.common.base import Classifier, Codes
+from simulations.learners.common.base import BaseClassifier, Codes
 from simulations.learners.common.matrices import Matrix
 from simulations.learners.common.reading import input_errors
 from simulations.learners.semi_supervised.common.pipelines import refuse_earlier_steps, stack
@@ -41,7 +41,7 @@ def document_fit(fit: _Fit) -> _Fit:
     return fit
 
 
-class SemiSupervisedClassifier(Classifier):
+class SemiSupervisedClassifier(BaseClassifier):
     """A classifier whose ``fit`` also takes ``X_unlabeled``."""
 
     def _read_all(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None) -> tuple[Matrix, Codes]:

@@ -48,9 +48,8 @@ def choose_units(points: Matrix, codes: Codes) -> Floats:
     errors_as_given = _neighbor_errors(points[rows] / ranges.max(), codes[rows])
     errors_rescaled = _neighbor_errors(points[rows] / units, codes[rows])
     # A sign test: is the rise in errors more than one standard deviation?
-    is_worse = errors_rescaled.sum() - errors_as_given.sum() > np.sqrt(
-        np.sum(errors_rescaled != errors_as_given)
-    )
+    rise = errors_rescaled.sum() - errors_as_given.sum()
+    is_worse = rise > np.sqrt(np.sum(errors_rescaled != errors_as_given))
     return ones if is_worse else units
 
 
