@@ -64,13 +64,15 @@ def plot(
 
 def _draw(name: str, words: list[str], out: str | None, format: str | None, seed: int, as_json: bool) -> None:
     from proofs_check import figures
+    from proofs_check.cli.common.processes import one_blas_thread
 
     parsed = _command_of(name).make_context(f"shatterlab plot {name}", words).params
     given = {key: value for key, value in parsed.items() if value is not None}
     out = out or f"{name}.{format or 'png'}"
     if format and not out.lower().endswith(f".{format}"):
         raise click.UsageError(f"--format {format} does not agree with --out {out}.")
-    figures.save(name, out, seed=seed, **given)
+    with one_blas_thread():
+        figures.save(name, out, seed=seed, **given)
     if as_json:
         print_json({"name": name, "out": out, "seed": seed, "given": given, "caption": figures.caption(name)})
     else:
