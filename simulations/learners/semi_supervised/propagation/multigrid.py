@@ -113,10 +113,10 @@ class _Level:
             return np.asarray(lu_solve(self.lu, b / self.diagonal, check_finite=False))
         x = np.zeros(len(b))
         residual = np.zeros(len(b))
-        kernel.gauss_seidel(self.lower, self.diagonal, b, x, residual, backward=False)
+        kernel.gauss_seidel(self.lower, self.diagonal, b, x, residual, False)  # A forward sweep.
         correction = OVERCORRECTION * self.coarser.v_cycle(self._sum_by_group(residual))
         x += correction[self.groups]
-        kernel.gauss_seidel(self.lower, self.diagonal, b, x, np.zeros(len(b)), backward=True)
+        kernel.gauss_seidel(self.lower, self.diagonal, b, x, np.zeros(len(b)), True)  # A backward sweep.
         return x
 
 
