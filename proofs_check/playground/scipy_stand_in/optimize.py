@@ -42,10 +42,10 @@ def nnls(matrix: Floats, target: Floats, *, maxiter: int) -> tuple[Floats, float
 
 
 class _ActiveColumns:
-    """The columns that may have positive weights, with their QR decomposition."""
+    """The columns that may have positive weights, as Q R with an orthonormal Q and a square R."""
 
     def __init__(self, matrix: Floats, target: Floats) -> None:
-        self._matrix = matrix
+        self._columns = matrix.T.copy()
         self._target = target
         self._places: list[int] = []
         self._basis = np.zeros((0, len(target)))
@@ -56,30 +56,31 @@ class _ActiveColumns:
 
     def least_squares(self) -> Floats:
         """The best weights of any sign, with 0 for the other columns."""
-        weights = np.zeros(self._matrix.shape[1])
+        weights = np.zeros(len(self._columns))
         weights[self._places] = self._inverse @ (self._basis @ self._target)
         return weights
 
     def add_steepest(self) -> bool:
         """Add the column along which the distance falls fastest. False if it falls along none."""
-        slopes = self._orthogonal_part(self._target) @ self._matrix
+        slopes = self._columns @ self._orthogonal_part(self._target)
         is_downhill = slopes > self._noise
         if is_downhill.any():
             self._add(int(np.where(is_downhill, slopes, 0).argmax()))
         return bool(is_downhill.any())
 
     def remove(self, place: int) -> None:
-        """The columns that came after it are added anew."""
-        kept = self._places.index(place)
-        later = self._places[kept + 1 :]
-        del self._places[kept:]
-        self._basis = self._basis[:kept]
-        self._inverse = self._inverse[:kept, :kept]
-        for each in later:
-            self._add(each)
+        """A Householder reflection makes the last row of the basis the one that only this column needs."""
+        row = self._places.index(place)
+        normal = self._inverse[row].copy()
+        normal[-1] += np.copysign(np.linalg.norm(normal), normal[-1])
+        normal *= np.sqrt(2) / np.linalg.norm(normal)
+        self._basis = (self._basis - np.outer(normal, normal @ self._basis))[:-1]
+        self._inverse = (self._inverse - np.outer(self._inverse @ normal, normal))[:, :-1]
+        self._inverse = np.delete(self._inverse, row, axis=0)
+        del self._places[row]
 
     def _add(self, place: int) -> None:
-        column = self._matrix[:, place]
+        column = self._columns[place]
         direction = self._orthogonal_part(column)
         length = np.linalg.norm(direction)
         last_column = np.append(-self._inverse @ (self._basis @ column), 1) / length
