@@ -74,16 +74,17 @@ def falsify_growth(formula: str, hypotheses: Searchable, *, most: Number = 7, **
     2
     """
     claim = parse_expression(as_text(formula, "formula"), ["n"])
-    finding = GrowthFinding([], [], None)
+    found = []
+    claimed = []
     search["seed"] = read_seed(search.get("seed"))
     for size in range(1, arguments.whole(most, "most") + 1):
         try:
-            finding.claimed.append(show(fraction_at(claim, {"n": size})))
+            claimed.append(show(fraction_at(claim, {"n": size})))
         except UndefinedError as error:
             raise InputError(f"the formula is undefined at n = {size}: {error}") from None
         except ArithmeticError:
-            finding.claimed.append(OUT_OF_REACH)
-        finding.found.append(found := search_growth(hypotheses, size, **search))
-        if sign_at(claim - found.at_least, {"n": size}) == -1:
-            return GrowthFinding(finding.found, finding.claimed, found)
-    return finding
+            claimed.append(OUT_OF_REACH)
+        found.append(search_growth(hypotheses, size, **search))
+        if sign_at(claim - found[-1].at_least, {"n": size}) == -1:
+            return GrowthFinding(found, claimed, witness=found[-1])
+    return GrowthFinding(found, claimed, witness=None)

@@ -34,7 +34,7 @@ SHARES = ("mu", "delta", "noise", "p")
 """Those with these names lie strictly between 0 and 1."""
 
 DEVIATIONS = {"deviation": "abs(mean - mu)", "deviation-above": "mean - mu", "deviation-below": "mu - mean"}
-"""These quantities are the chance that so much exceeds eps, for a coin."""
+"""Each of these quantities is the chance, for a coin, that its formula exceeds eps."""
 
 
 def read_conjecture(
@@ -66,7 +66,7 @@ def _read_statement(text: str, law: Law, where: str | None) -> Conjecture:
     if "call" not in claim.ops:
         raise InputError("the statement has no P(...) or E(...); an inequality with no law is for prove")
     conditions, is_whole = parse_where(where, names)
-    has_ever = "ever" in _calls_in(claim)
+    has_ever = _calls_ever(claim)
     for formula in (claim, *conditions):
         _check_nesting(formula, law, has_ever)
 
@@ -102,8 +102,8 @@ def _names_in(text: str, law: Law) -> list[str]:
     return list(dict.fromkeys([*own, *free]))
 
 
-def _calls_in(expr: Expr) -> set[str]:
-    return {expr.name if expr.op == "call" else ""}.union(*map(_calls_in, expr.args))
+def _calls_ever(expr: Expr) -> bool:
+    return (expr.op == "call" and expr.name == "ever") or any(map(_calls_ever, expr.args))
 
 
 def _check_nesting(expr: Expr, law: Law, has_ever: bool, inside: Expr | None = None) -> None:

@@ -232,9 +232,11 @@ def _with_value(text: str, name: str, value: Fraction) -> str:
 
 
 def _first_values(between: Sequence[Number] | None) -> Iterable[Fraction]:
-    if between is not None and len(arguments.listed(between, "between")) != 2:
+    if between is None:
+        return map(Fraction, FIRST_VALUES)
+    if len(ends := arguments.listed(between, "between")) != 2:
         raise InputError(f"between must be two numbers, not {quote(between)}")
-    return [Fraction(exact(value, "between")) for value in between or FIRST_VALUES]
+    return [Fraction(exact(end, "between")) for end in ends]
 
 
 def _closest_pair(findings: dict[Fraction, Finding]) -> tuple[Fraction, Fraction] | None:

@@ -11,7 +11,7 @@ from proofs_check.falsifier.against.base import BoundedQuantity
 from proofs_check.falsifier.laws.base import Law
 from proofs_check.falsifier.points import Point
 from proofs_check.inequalities.region import Region
-from proofs_check.prover.checker import ONE, Expr, Goal, add, node, variable
+from proofs_check.prover.checker import ONE, RELATIONS, Expr, Goal, add, node, variable
 from proofs_check.prover.language.floats import estimate
 
 _OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "==", "and": "or", "or": "and"}
@@ -128,6 +128,13 @@ class Conjecture:
 
 def _floor(x: float) -> float:
     return math.floor(x) if math.isfinite(x) else x
+
+
+def comparisons(event: Expr) -> list[Expr]:
+    """Those that "and" and "or" join in the event."""
+    if event.op in RELATIONS:
+        return [event]
+    return [comparison for part in event.args for comparison in comparisons(part)]
 
 
 def negated(event: Expr) -> Expr:

@@ -73,19 +73,18 @@ def prove(inequality: str, where: str | None = None, *, seconds: Number = 10) ->
     """
     budget = Budget(arguments.seconds(seconds))
     goal = parse_goal(inequality, where)
+    text = as_text(inequality, "the inequality")
     if len(goal.variables) > MAX_VARIABLES:
         raise InputError(f"there may be {MAX_VARIABLES} variables, not {len(goal.variables)}")
     witnesses = WitnessSearch(goal, budget)
     point, proof, left = _take_turns(goal, witnesses, budget)
     if point is not None:
-        finding = _refuted(goal, point, as_text(inequality, "the inequality"), parse_where(where).is_whole)
+        finding = _refuted(goal, point, text, parse_where(where).is_whole)
     elif proof and witnesses.has_met_conditions:  # Anything follows from conditions that hold nowhere.
         finding = Finding(proofs=[proof])
     else:
         finding = _undecided(goal, witnesses, left, bool(proof))
-    return replace(
-        finding, goal=_as_typed(goal, as_text(inequality, "the inequality")), whole=sorted(goal.whole)
-    )
+    return replace(finding, goal=_as_typed(goal, text), whole=sorted(goal.whole))
 
 
 def _as_typed(goal: Goal, inequality: str) -> Goal:
@@ -136,12 +135,18 @@ def _described(claim: Expr, point: ExactPoint) -> Witness:
 
 def _undecided(goal: Goal, witnesses: WitnessSearch, left: Goal | None, has_proof: bool) -> Finding:
     if not witnesses.has_met_conditions:
-        follows = " The statement follows from them, but so does anything if they hold nowhere." * has_proof
-        return Finding(remarks=[f"No point was found that meets the conditions.{follows}"])
-    made = witnesses.evaluations
-    counts = f"{made['floats']:,} evaluations in floats and {made['exactly']:,} exact ones"
-    places = " They include plain, huge and tiny values, the edges of the conditions, and near equality."
-    searched = f"No counterexample in {counts}, and no proof.{places * (witnesses.rounds > 0)}"
+        remark = "No point was found that meets the conditions."
+        if has_proof:
+            remark += " The statement follows from them, but so does anything if they hold nowhere."
+        return Finding(remarks=[remark])
+    searched = (
+        f"No counterexample in {witnesses.float_evaluations:,} evaluations in floats"
+        f" and {witnesses.exact_evaluations:,} exact ones, and no proof."
+    )
+    if witnesses.rounds:
+        searched += (
+            " They include plain, huge and tiny values, the edges of the conditions, and near equality."
+        )
     if Truth.UNDEFINED in witnesses.examples:
         return Finding(searched=searched, remarks=[undefined_remark(witnesses.simplest(Truth.UNDEFINED))])
     return Finding(searched=searched, remarks=text_of(obstacles(goal, left or goal)))

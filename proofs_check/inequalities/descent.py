@@ -12,7 +12,7 @@ import numpy as np
 
 from proofs_check.inequalities import proposals
 from proofs_check.inequalities.edges import Edge
-from proofs_check.inequalities.region import Floats, Region
+from proofs_check.inequalities.region import Points, Region
 from proofs_check.prover.checker import ONE, RELATIONS, Expr
 from proofs_check.prover.language.floats import Estimates
 from proofs_check.prover.language.printing import signed_terms
@@ -26,7 +26,7 @@ Any other height is the logarithm of the gap over its scale, or NaN where a side
 """
 
 
-def heights(claim: Expr, region: Region, points: Floats, scales: Any = 0) -> Any:
+def heights(claim: Expr, region: Region, points: Points, scales: Any = 0) -> Any:
     """How far each point is from breaking the claim. ``scales`` picks each point's scale by its number."""
     with np.errstate(all="ignore"):
         return np.where(region.admits(points), _heights(claim, Estimates(points), scales), OUTSIDE)
@@ -50,7 +50,7 @@ def _heights(claim: Expr, estimates: Estimates, scales: Any) -> Any:
 
 def descend(
     claim: Expr, region: Region, edges: list[Edge], count: int, steps: int, rng: np.random.Generator
-) -> Iterator[tuple[Floats, Any]]:
+) -> Iterator[tuple[Points, Any]]:
     """The points that are tried in each step, with their heights, and lastly the points reached."""
     scales = rng.integers(1000, size=count)
     fixed = rng.integers(2 * len(region.names), size=count)

@@ -43,7 +43,7 @@ def zeros(expr: Expr) -> list[Edge]:
     """For each variable that occurs only once, or in which the expression is linear or quadratic."""
     edges: list[Edge] = []
     for name in sorted(expr.variables):
-        edges += list(_undone(name, expr, ZERO, ONE)) or _roots(name, expr)
+        edges += list(_isolated(name, expr, ZERO, ONE)) or _quadratic_roots(name, expr)
     return edges
 
 
@@ -62,7 +62,7 @@ def landmarks(formula: Expr) -> list[Edge]:
     return edges
 
 
-def _undone(name: str, side: Expr, value: Expr, slope: Expr) -> Iterator[Edge]:
+def _isolated(name: str, side: Expr, value: Expr, slope: Expr) -> Iterator[Edge]:
     """Solve side == value, by undoing each operation around the only occurrence of the variable."""
     if side.op == "variable":
         yield Edge(name, value, slope)
@@ -72,22 +72,22 @@ def _undone(name: str, side: Expr, value: Expr, slope: Expr) -> Iterator[Edge]:
     inner = holders[0]
     rest = [arg for arg in side.args if arg is not inner]
     if side.op == "add":
-        yield from _undone(name, inner, -add(*rest) if value is ZERO else value - add(*rest), slope)
+        yield from _isolated(name, inner, -add(*rest) if value is ZERO else value - add(*rest), slope)
     elif side.op == "mul":
-        yield from _undone(name, inner, value / mul(*rest), slope * mul(*rest))
+        yield from _isolated(name, inner, value / mul(*rest), slope * mul(*rest))
     elif side.op in ("exp", "log"):
-        yield from _undone(name, inner, log(value) if side.op == "exp" else exp(value), slope)
+        yield from _isolated(name, inner, log(value) if side.op == "exp" else exp(value), slope)
     elif side.op == "pow" and inner is side.args[1]:
-        yield from _undone(name, inner, log(value) / log(rest[0]), slope * log(rest[0]))
+        yield from _isolated(name, inner, log(value) / log(rest[0]), slope * log(rest[0]))
     elif side.op in ("pow", "abs"):
         exponent = rest[0] if rest else ONE
         root = value ** (1 / exponent)
-        yield from _undone(name, inner, root, slope * exponent)
+        yield from _isolated(name, inner, root, slope * exponent)
         if side.op == "abs" or (exponent.op == "number" and exponent.value % 2 == 0):
-            yield from _undone(name, inner, -root, -slope * exponent)
+            yield from _isolated(name, inner, -root, -slope * exponent)
 
 
-def _roots(name: str, expr: Expr) -> list[Edge]:
+def _quadratic_roots(name: str, expr: Expr) -> list[Edge]:
     """By the formula for quadratics, once the denominators are cleared."""
     functions = {part for part in expr.parts() if part.variables and not _is_rational(part)}
     if len(functions) > MAX_FUNCTIONS or any(name in part.variables for part in functions):

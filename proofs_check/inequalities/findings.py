@@ -188,7 +188,7 @@ class Finding:
         ...
         \end{proof}
         """
-        statement = [Line(0, stated(self.goal))] if self.goal else []
+        statement = self._statement()
         if self.verdict != Verdict.PROVED:
             verdict = Line(0, (f"The following statement is {self.verdict}.",))
             return latex_of([verdict, *statement, *(Line(0, (note,)) for note in self._evidence())])
@@ -231,7 +231,7 @@ class Finding:
         return "\n".join([self._headline(), *proof, *self._trusted_lines(), *self._evidence()])
 
     def _repr_html_(self) -> str:
-        statement = [Line(0, stated(self.goal))] if self.goal else []
+        statement = self._statement()
         proof = [Line(depth + 1, pieces) for depth, pieces in self._proof()]
         notes = [Line(0, (note,)) for note in (*self._trusted_lines(), *self._evidence())]
         return (
@@ -241,6 +241,9 @@ class Finding:
     def _headline(self) -> str:
         given = f", given {'; '.join(lemma.name for lemma in self.lemmas)}" if self.lemmas else ""
         return f"{self.verdict}{given}"
+
+    def _statement(self) -> list[Line]:
+        return [Line(0, stated(self.goal))] if self.goal else []
 
     def _proof(self) -> list[Line]:
         return [*self.argument, *(line for proof in self.proofs for line in explained(proof))]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from proofs_check.inequalities.edges import Edge
-from proofs_check.inequalities.region import ExactPoint, Floats, Region, constant_at
+from proofs_check.inequalities.region import ExactPoint, Points, Region, constant_at
 from proofs_check.prover.checker import ONE, PI, ZERO, Budget, Expr, add, exp, log, node, sqrt, term, variable
 from proofs_check.prover.exposition.tidying import tidy
 from proofs_check.prover.language.floats import estimate
@@ -31,6 +31,8 @@ FINE_BITS = 800
 
 
 class Probes:
+    """It reads floats as exact points, and moves those to where floats cannot go."""
+
     def __init__(self, claim: Expr, region: Region, edges: list[Edge], rng: np.random.Generator) -> None:
         self._region = region
         self._edges = edges
@@ -38,42 +40,42 @@ class Probes:
         constants = dict.fromkeys(_constants(node("and", claim, region.formula)))
         self._constants = [ZERO, ONE, *constants, *(-constant for constant in constants)]
 
-    def read(self, points: Floats, place: int, is_loose: bool = True) -> ExactPoint:
+    def read(self, points: Points, place: int, is_loose: bool = True) -> ExactPoint:
         """The exact point that some floats seem to mean."""
-        tolerance = self._any(TOLERANCES) if is_loose else TOLERANCES[0]
+        tolerance = self._choice(TOLERANCES) if is_loose else TOLERANCES[0]
         floats = {name: float(np.nan_to_num(array[place])) for name, array in points.items()}
-        return {name: self._region.typed(name, _meant(x, tolerance)) for name, x in floats.items()}
+        return {name: self._region.typed(name, _recognized(x, tolerance)) for name, x in floats.items()}
 
     def near(self, point: ExactPoint, budget: Budget) -> ExactPoint:
         """With one or more variables made huge, tiny, or very close to somewhere that matters."""
         huge = self._huge()
         for _ in range(1 + self._rng.integers(len(point))):
-            name = self._any(self._region.names)
-            huge = self._any((huge, self._huge()))
+            name = self._choice(self._region.names)
+            huge = self._choice((huge, self._huge()))
             with suppress(ArithmeticError):
                 point = point | {name: self._region.typed(name, self._probe(name, point, huge, budget))}
         return point
 
     def _probe(self, name: str, point: ExactPoint, huge: Fraction, budget: Budget) -> Any:
-        sign = self._any((1, -1))
+        sign = self._choice((1, -1))
         if self._rng.random() < 0.25:
             low, high = self._region.bounds(name)
             sign = 1 if low >= 0 else -1 if high <= 0 else sign
-            huge **= self._any(EXTREMES)
-            return sign * self._any((huge, 1 / huge)) * self._any((1, 1, 2, 5))
+            huge **= self._choice(EXTREMES)
+            return sign * self._choice((huge, 1 / huge)) * self._choice((1, 1, 2, 5))
         limits = [edge.limit for edge in self._edges if edge.name == name]
         kinds = [[variable(name)], self._constants, list(map(variable, point)), limits or self._constants]
-        place = self._any(self._any(kinds))
+        place = self._choice(self._choice(kinds))
         center = fraction_at(place, point, budget, FINE_BITS)
         if self._rng.random() < 0.3:
             return constant_at(place, point, budget)
-        step = 1 if name in self._region.whole else self._any((Fraction(1), abs(center))) / huge
+        step = 1 if name in self._region.whole else self._choice((Fraction(1), abs(center))) / huge
         return center + sign * step
 
     def _huge(self) -> Fraction:
-        return Fraction(10) ** int(self._rng.integers(self._any(DECADES)))
+        return Fraction(10) ** int(self._rng.integers(self._choice(DECADES)))
 
-    def _any(self, options: Sequence[T]) -> T:
+    def _choice(self, options: Sequence[T]) -> T:
         return options[int(self._rng.integers(len(options)))]
 
 
@@ -86,7 +88,7 @@ def _constants(formula: Expr) -> Iterator[Expr]:
             yield part
 
 
-def _meant(x: float, tolerance: float) -> Fraction | Expr:
+def _recognized(x: float, tolerance: float) -> Fraction | Expr:
     """The simple fraction, short decimal or well-known constant that is this close to a float."""
     floats, constants = _well_known()
     nearest = abs(floats - x).argmin()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from proofs_check.inequalities.edges import Edge
-from proofs_check.inequalities.region import MARGIN, Floats, Region
+from proofs_check.inequalities.region import MARGIN, Points, Region
 from proofs_check.prover.language.floats import estimate
 
 PLAIN_WHOLES = (0, 1, -1, 2, 3, -2, 4, 5, -3, *range(6, 31), 100, -10, 1000, 1e4, 1e6, 1e10, 1e20)
@@ -19,7 +19,7 @@ DECADES = (0.5, 0.5, 1, 1, 2, 2, 3, 6, 12, 40, 300)
 """The sizes of a random point's coordinates range over so many powers of ten, each way from 1."""
 
 
-def plain_points(region: Region) -> Floats:
+def plain_points(region: Region) -> Points:
     """Every combination of the plainest values, the plainest combinations first."""
     each = max(int(GRID_POINTS ** (1 / len(region.names))), 2)
     axes = []
@@ -35,7 +35,7 @@ def plain_points(region: Region) -> Floats:
 
 
 @np.errstate(all="ignore")
-def random_points(region: Region, count: int, rng: np.random.Generator) -> Floats:
+def random_points(region: Region, count: int, rng: np.random.Generator) -> Points:
     """Points of every size, of which most lie inside the region."""
     common = rng.choice(DECADES, count)
     is_mixed = rng.random(count) < 0.5
@@ -63,7 +63,7 @@ def random_points(region: Region, count: int, rng: np.random.Generator) -> Float
 
 
 @np.errstate(all="ignore")
-def moved(region: Region, points: Floats, is_free: Any, rng: np.random.Generator) -> Floats:
+def moved(region: Region, points: Points, is_free: Any, rng: np.random.Generator) -> Points:
     """One random move of each point: a step of any length, a leap in size, or a rounding.
 
     ``is_free`` has a row for each variable, and says at which points it may change.
@@ -94,7 +94,7 @@ def moved(region: Region, points: Floats, is_free: Any, rng: np.random.Generator
 
 
 @np.errstate(all="ignore")
-def moved_to(edge: Edge, region: Region, points: Floats, rng: np.random.Generator) -> Floats:
+def moved_to(edge: Edge, region: Region, points: Points, rng: np.random.Generator) -> Points:
     """With some of the points on this edge, or close to it on either side."""
     old = points[edge.name]
     offsets: Sequence[float] = (0, 0, MARGIN, -MARGIN, 1e-3, -1e-3)

@@ -13,7 +13,7 @@ from proofs_check.prover.checker.context import conjuncts
 from proofs_check.prover.language.floats import Estimates, estimate
 from proofs_check.prover.language.points import Truth, fraction_at, sign_at, truth_at, value_at
 
-Floats: TypeAlias = dict[str, Any]
+Points: TypeAlias = dict[str, Any]
 """For each variable an array of floats, all of one length."""
 
 ExactPoint: TypeAlias = dict[str, Any]
@@ -35,7 +35,7 @@ class Region:
         self.solved = self.solutions(_most_promising)
         """The variables that equations fix, in the order in which their values can be worked out."""
 
-    def admits(self, points: Floats) -> Any:
+    def admits(self, points: Points) -> Any:
         """Which points lie inside, as far as floats can tell."""
         estimates = Estimates(points)
         finite = [np.isfinite(array) for array in points.values()]
@@ -57,7 +57,7 @@ class Region:
         return low, high
 
     @np.errstate(all="ignore")
-    def moved_inside(self, points: Floats, rng: np.random.Generator, depth: Any = 0.0) -> Floats:
+    def moved_inside(self, points: Points, rng: np.random.Generator, depth: Any = 0.0) -> Points:
         """A point that breaks a condition is put on an edge of it, or ``depth`` times its size inside."""
         points = self.with_equations(points)
         for condition, edges in self.edges.items():
@@ -74,7 +74,7 @@ class Region:
                 points = points | {name: np.where(is_outside & np.isfinite(moved), moved, points[name])}
         return self.with_equations(points)
 
-    def with_equations(self, points: Floats) -> Floats:
+    def with_equations(self, points: Points) -> Points:
         for name, limit, _ in self.solved:
             value = np.broadcast_to(estimate(limit, points).value, points[name].shape)
             points = points | {name: np.round(value) if name in self.whole else value}

@@ -16,8 +16,9 @@ from proofs_check.prover.language.points import Truth, sign_at, truth_at
 STARTS = 5
 BISECTIONS = 40
 
-SIZES = np.geomspace(1e-4, 1e4, 200)
-LINE = np.r_[-SIZES[::-1], SIZES]
+_SIZES = np.geomspace(1e-4, 1e4, 200)
+GRID = np.r_[-_SIZES[::-1], _SIZES]
+"""The values of one variable, between which a change of sign is looked for."""
 
 
 def has_root(region: Region, rng: np.random.Generator, budget: Budget) -> bool:
@@ -32,8 +33,8 @@ def has_root(region: Region, rng: np.random.Generator, budget: Budget) -> bool:
         for place in range(STARTS):
             floats = {x: np.nan_to_num(array[place]) for x, array in starts.items()}
             point = {x: region.typed(x, Fraction(value)) for x, value in floats.items()}
-            signs = estimate(gap, floats | {name: LINE}).sign
-            for (low, before), (high, after) in pairwise(zip(LINE, signs, strict=True)):
+            signs = estimate(gap, floats | {name: GRID}).sign
+            for (low, before), (high, after) in pairwise(zip(GRID, signs, strict=True)):
                 if before * after < 0 and _crosses(gap, others, point, name, (low, high), budget):
                     return True
     return False
@@ -54,7 +55,7 @@ def _crosses(
             if (sign := sign_at(gap, point | {name: middle}, budget)) is None:
                 return False
             low, high = (middle, high) if sign == first else (low, middle)
-        is_smooth = 0 * add(gap, derivative(gap, name)) < 1
+        is_smooth = 0 * add(gap, derivative(gap, name)) < 1  # True just where both are defined
         interval = point | {name: ball(low).union(ball(high))}
         return truth_at(node("and", is_smooth, others), interval, budget) is Truth.TRUE
     return False

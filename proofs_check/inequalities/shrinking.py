@@ -3,17 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, TypeAlias
 
+from proofs_check.inequalities.region import ExactPoint
 from proofs_check.prover.checker import Expr
 from proofs_check.prover.language.points import fraction_at
 from proofs_check.prover.language.printing import exact_text
 from theory.support.formatting import log_of
 
-Point: TypeAlias = dict[str, Any]
-"""An int is the value of a whole variable. A real one has a Fraction, or a constant tree."""
-
-SMALL = 30
+SMALL_WHOLE = 30
 """Every whole number up to this is tried. Past it, the least that fails is found by bisection."""
 
 LARGEST_BISECTED = 10**15
@@ -22,7 +19,7 @@ LARGEST_BISECTED = 10**15
 MOST_PASSES = 8
 
 
-def shrunk(point: Point, fails: Callable[[Point], bool]) -> Point:
+def shrunk(point: ExactPoint, fails: Callable[[ExactPoint], bool]) -> ExactPoint:
     """A point that also ``fails``, and at which no one variable can be made simpler.
 
     >>> shrunk({"n": 9000, "x": Fraction(355, 113)}, lambda at: at["n"] > 40 and at["x"] > 2)
@@ -49,7 +46,7 @@ def complexity(value: Fraction | int | Expr) -> tuple[int, int]:
 
 def roundings(x: Fraction) -> list[Fraction]:
     """Decimals and fractions near x, and the plainest of all, the shortest first."""
-    first = math.floor(log_of(abs(x)) / math.log(10)) + 1 if x else 0
+    first = math.floor(_log10(x)) + 1 if x else 0
     units = [Fraction(10) ** (first - digits) for digits in (*range(17), 20, 25, 32, 45, 64, 100)]
     options = {way(x / unit) * unit for unit in units for way in (math.floor, math.ceil)}
     options |= {x, *(x.limit_denominator(most) for most in (1, 2, 3, 6, 12, 100, 10**4))}
@@ -57,7 +54,7 @@ def roundings(x: Fraction) -> list[Fraction]:
     return sorted(options, key=lambda r: (complexity(r)[0], r.denominator, abs(r - x)))
 
 
-def _shrunk_in(name: str, point: Point, fails: Callable[[Point], bool]) -> Point:
+def _shrunk_in(name: str, point: ExactPoint, fails: Callable[[ExactPoint], bool]) -> ExactPoint:
     value = point[name]
     kind = int if isinstance(value, int) else Fraction
 
@@ -75,17 +72,17 @@ def _shrunk_in(name: str, point: Point, fails: Callable[[Point], bool]) -> Point
 
 
 def _least_whole(value: int, fails: Callable[[int], bool]) -> int:
-    smaller = (sign * size for size in range(min(abs(value), SMALL + 1)) for sign in (1, -1))
+    smaller = (sign * size for size in range(min(abs(value), SMALL_WHOLE + 1)) for sign in (1, -1))
     if (small := next(filter(fails, smaller), None)) is not None:
         return small
-    if not SMALL < abs(value) <= LARGEST_BISECTED:
+    if not SMALL_WHOLE < abs(value) <= LARGEST_BISECTED:
         return value
-    return _bisected(SMALL if value > 0 else -SMALL, value, fails)
+    return _bisected(SMALL_WHOLE if value > 0 else -SMALL_WHOLE, value, fails)
 
 
 def _nearest_magnitude(value: Fraction, fails: Callable[[Fraction], bool]) -> Fraction:
     """A huge or tiny value becomes the power of ten that is nearest to 1 and still fails."""
-    if not value or abs(decades := log_of(abs(value)) / math.log(10)) < 2:
+    if not value or abs(decades := _log10(value)) < 2:
         return value
 
     def power(exponent: int) -> Fraction:
@@ -110,14 +107,14 @@ def _bisected(holding: int, failing: int, fails: Callable[[int], bool]) -> int:
     return failing
 
 
-def _all_simpler(point: Point) -> Iterator[Point]:
+def _all_simpler(point: ExactPoint) -> Iterator[ExactPoint]:
     """The variables rescaled or rounded together, for those that can only move as one."""
     reals = {name: value for name, value in point.items() if isinstance(value, Fraction)}
-    options: list[Point] = [{x: reals[x] / abs(unit) for x in reals} for unit in reals.values() if unit]
+    options: list[ExactPoint] = [{x: reals[x] / abs(unit) for x in reals} for unit in reals.values() if unit]
     options += [{x: round(value, places) for x, value in reals.items()} for places in range(8)]
     options += [{x: _significant(value, digits) for x, value in reals.items()} for digits in range(1, 8)]
     wholes = {name: value for name, value in point.items() if isinstance(value, int)}
-    if len(wholes) > 1 and (least := min(map(abs, wholes.values()))) > SMALL:
+    if len(wholes) > 1 and (least := min(map(abs, wholes.values()))) > SMALL_WHOLE:
         targets = (3**power for power in range(least.bit_length() * 5 // 8))
         options += [{x: value * target // least for x, value in wholes.items()} for target in targets]
     for option in (option for option in options if len(option) > 1):
@@ -126,4 +123,9 @@ def _all_simpler(point: Point) -> Iterator[Point]:
 
 
 def _significant(value: Fraction, digits: int) -> Fraction:
-    return value and round(value, digits - 1 - math.floor(log_of(abs(value)) / math.log(10)))
+    return value and round(value, digits - 1 - math.floor(_log10(value)))
+
+
+def _log10(value: Fraction) -> float:
+    """Of its size, which no float may hold."""
+    return log_of(abs(value)) / math.log(10)

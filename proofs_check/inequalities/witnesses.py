@@ -5,10 +5,9 @@ so that they end all along the places where the statement is tight. In exact ari
 probed that floats cannot reach: huge, tiny, or very close to those places. Only exact arithmetic concludes.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, cycle
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ import numpy as np
 from proofs_check.inequalities import descent, proposals
 from proofs_check.inequalities.edges import landmarks
 from proofs_check.inequalities.probes import Probes
-from proofs_check.inequalities.region import ExactPoint, Floats, Region
+from proofs_check.inequalities.region import ExactPoint, Points, Region
 from proofs_check.inequalities.roots import has_root
 from proofs_check.inequalities.shrinking import shrunk
 from proofs_check.prover.checker import Budget, Goal, OutOfTimeError
@@ -25,26 +24,31 @@ from proofs_check.prover.language.points import Truth, truth_at
 DESCENTS = ((400, 12), (1000, 30), (1000, 30), (500, 120))
 """The numbers of points and of steps in the rounds' descents, in turn."""
 
-CHECKED = 8
+CHECKED_AT_ONCE = 8
 """So many points of each kind (violations, ties, undefined, least gaps) are checked exactly at a time."""
 
 PROBES = 30
 """In a round, besides two for each step of its descent."""
 
-POINT_SECONDS = (0.02, 0.4)
-"""In the first round and in later ones. A point whose check takes longer is passed over."""
+POINT_SECONDS = 0.4
+"""A point whose check takes longer is passed over."""
+
+FIRST_ROUND_POINT_SECONDS = 0.02
 
 SHRINKING_SECONDS = 1.5
 
 
 class WitnessSearch:
+    """It keeps its place between runs, so that it can take turns with the prover."""
+
     def __init__(self, goal: Goal, budget: Budget) -> None:
         self.claim = goal.conclusion
         self.region = Region(goal)
         self.rounds = 0
         """How many have been completed."""
-        self.evaluations = Counter[str]()
-        """How many were made inside the region, in "floats" and "exactly"."""
+        self.float_evaluations = 0
+        self.exact_evaluations = 0
+        """Both count only points inside the region."""
         self.examples: dict[Truth, ExactPoint] = {}
         """For each outcome, the first point that had it. All surely lie in the region."""
         self._budget = budget
@@ -90,7 +94,9 @@ class WitnessSearch:
     def _check(self, point: ExactPoint) -> Truth | None:
         if (key := tuple(point.values())) in self._checked:
             return None
-        seconds = POINT_SECONDS[self.rounds > 0] if point else self._budget.left / 2
+        seconds = POINT_SECONDS if self.rounds else FIRST_ROUND_POINT_SECONDS
+        if not point:  # A statement with no variables has only this one.
+            seconds = self._budget.left / 2
         budget = Budget(min(seconds, self._budget.left))
         try:
             point = self.region.exactly_inside(point, budget)
@@ -99,7 +105,7 @@ class WitnessSearch:
             return None
         self._checked.add(key)
         if truth is not None:
-            self.evaluations["exactly"] += 1
+            self.exact_evaluations += 1
             self.examples.setdefault(truth, point)
         return truth
 
@@ -112,7 +118,7 @@ class WitnessSearch:
         if not self.region.names:
             yield {}
             return
-        for self.rounds, (size, steps) in zip(count(), cycle(DESCENTS)):
+        for size, steps in cycle(DESCENTS):
             yield None
             if self.rounds:  # An equation may have several roots, and each covers a part of the region.
                 self.region.solved = self.region.solutions(
@@ -123,6 +129,7 @@ class WitnessSearch:
             with suppress(OutOfTimeError):
                 self._has_root = self.has_met_conditions or has_root(self.region, self._rng, self._budget)
             yield from self._one_round(size, steps)
+            self.rounds += 1
 
     def _plain(self) -> Iterator[ExactPoint]:
         points = proposals.plain_points(self.region)
@@ -130,32 +137,36 @@ class WitnessSearch:
         kinds = [heights == descent.FAILS, heights == descent.TIE, np.isnan(heights)]
         places = [
             np.flatnonzero(heights < descent.OUTSIDE)[:1],
-            *(np.flatnonzero(kind)[:CHECKED] for kind in kinds),
+            *(np.flatnonzero(kind)[:CHECKED_AT_ONCE] for kind in kinds),
         ]
         return (self._probes.read(points, place, is_loose=False) for place in np.concatenate(places))
 
     def _one_round(self, size: int, steps: int) -> Iterator[ExactPoint | None]:
         stages = descent.descend(self.claim, self.region, self._edges, size, steps, self._rng)
         for step, (points, heights) in enumerate(stages):
-            yield from self._chosen(points, self._counted(heights) == descent.FAILS, CHECKED // 2, False)
+            yield from self._chosen(
+                points, self._counted(heights) == descent.FAILS, CHECKED_AT_ONCE // 2, False
+            )
             if step % 4 == 0:
                 yield from self._chosen(points, heights == descent.TIE, 2)
                 yield from self._chosen(points, np.isnan(heights), 1)
             yield None
         tightest = np.argsort(heights)
-        yield from self._chosen(points, heights <= heights[tightest[size // 2]], CHECKED)
+        yield from self._chosen(points, heights <= heights[tightest[size // 2]], CHECKED_AT_ONCE)
         for _ in range(PROBES + 2 * steps):
             place = tightest[int(size * self._rng.random() ** 2)]
             with suppress(OutOfTimeError):
                 yield self._probes.near(self._probes.read(points, place), self._budget)
 
-    def _chosen(self, points: Floats, kind: Any, each: int, is_loose: bool = True) -> Iterator[ExactPoint]:
-        """Floats are most often right about points of ordinary size, but the witness may be an odd one."""
+    def _chosen(self, points: Points, kind: Any, each: int, is_loose: bool = True) -> Iterator[ExactPoint]:
+        """Floats are most reliable at points of ordinary size, but the witness may be an extreme one."""
         if len(places := np.flatnonzero(kind)):
-            oddity = sum(abs(np.log(np.where(x[places] == 0, 1, abs(x[places])))) for x in points.values())
-            for place in (*places[np.argsort(oddity)[:each]], *self._rng.permutation(places)[:each]):
+            extremeness = sum(
+                abs(np.log(np.where(x[places] == 0, 1, abs(x[places])))) for x in points.values()
+            )
+            for place in (*places[np.argsort(extremeness)[:each]], *self._rng.permutation(places)[:each]):
                 yield self._probes.read(points, place, is_loose)
 
     def _counted(self, heights: Any) -> Any:
-        self.evaluations["floats"] += int((heights != descent.OUTSIDE).sum())
+        self.float_evaluations += int((heights != descent.OUTSIDE).sum())
         return heights

@@ -57,4 +57,4 @@ class BoundedQuantity(ABC):
 
 def from_log(log: Any) -> LogFloat:
     """Numbers that are not negative, from their logarithms."""
-    return LogFloat(np.where(log == -np.inf, 0, 1 + 0 * log), log)
+    return LogFloat(np.where(log < np.inf, log > -np.inf, np.nan), log)

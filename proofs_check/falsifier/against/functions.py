@@ -24,7 +24,7 @@ from theory.support.formatting import log_of, quote
 ABSOLUTE_ERROR = 1e-12
 """What cancellation, as in 1 - cdf or log(1 + x), may have done to a float."""
 
-BESIDE = Fraction(1, 10**12)
+TIE_OFFSET = Fraction(1, 10**12)
 """A function of floats may put a tie on either side, so it is also called this far from a witness."""
 
 
@@ -90,7 +90,7 @@ class UsersFunction(BoundedQuantity):
     def _beside(self, point: Point) -> Iterator[Point]:
         for x, name in self.spellings.items():
             if not isinstance(point[x], int) and name not in self._takes_fractions:
-                yield from (point | {x: point[x] * (1 + side * BESIDE)} for side in (1, -1))
+                yield from (point | {x: point[x] * (1 + side * TIE_OFFSET)} for side in (1, -1))
 
     def _arguments(self, point: Point) -> dict[str, Any]:
         return {

@@ -7,18 +7,10 @@ from functools import partial
 from itertools import islice, tee
 
 from proofs_check.falsifier.known.certificates import find_certificate
-from proofs_check.falsifier.known.reasoning import (
-    Argument,
-    Instance,
-    Show,
-    TailClaim,
-    by_cases,
-    by_theorems,
-    comparisons,
-)
+from proofs_check.falsifier.known.reasoning import Argument, Instance, Show, TailClaim, by_cases, by_theorems
 from proofs_check.falsifier.known.screening import Screen
 from proofs_check.falsifier.known.settings import formulas
-from proofs_check.falsifier.statement import negated
+from proofs_check.falsifier.statement import comparisons, negated
 from proofs_check.prover.checker import Budget, Checked, Expr, Goal, RejectedError, check, node
 
 Plan = tuple[Instance, ...] | Expr

@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from proofs_check.falsifier.known.reasoning import Instance, TailClaim, comparisons
+from proofs_check.falsifier.known.reasoning import Instance, TailClaim
 from proofs_check.falsifier.known.settings import SAMPLE_KL, expression
+from proofs_check.falsifier.statement import comparisons
 from proofs_check.prover.checker import (
     FALSE,
     ZERO,

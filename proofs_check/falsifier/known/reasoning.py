@@ -12,11 +12,10 @@ from functools import cached_property
 
 from proofs_check.falsifier.known.settings import Setting, expression, formulas
 from proofs_check.falsifier.known.theorems import KnownTheorem
-from proofs_check.falsifier.statement import negated
+from proofs_check.falsifier.statement import comparisons, negated
 from proofs_check.prover.checker import (
     FALSE,
     ONE,
-    RELATIONS,
     ZERO,
     Checked,
     Expr,
@@ -34,13 +33,6 @@ Show = Callable[[Goal], Checked]
 """It returns the checker's record of a proof, or raises RejectedError."""
 
 _MIRROR = {"mu": expression("1 - mu"), "mean": expression("1 - mean")}
-
-
-def comparisons(formula: Expr) -> list[Expr]:
-    """Those that "and" and "or" join in the formula."""
-    if formula.op in RELATIONS:
-        return [formula]
-    return [comparison for part in formula.args for comparison in comparisons(part)]
 
 
 @dataclass(frozen=True)

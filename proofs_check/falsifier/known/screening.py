@@ -19,11 +19,13 @@ from proofs_check.prover.search.samples import Sampler
 BISECTIONS = 14
 
 FEWEST_POINTS = 30
-"""The last conditions are ignored, as long as fewer random points meet them all."""
+"""Conditions are dropped from the end, until so many of the random points meet the rest."""
 
-MOST = 0.7
-SOME = 0.35
-"""Shares of a case's points. Instances that apply at most are tried at once, and at some, afterwards."""
+PROMISING_SHARE = 0.7
+"""Instances that apply at this share of a case's points are tried first."""
+
+LEAST_SHARE = 0.35
+"""Those that apply at a smaller share than this are never tried."""
 
 
 class Screen:
@@ -64,8 +66,8 @@ class Screen:
         later = []
         for instances in self._choices(points):
             applies = np.all([points, *map(self._applies, instances)], axis=0)
-            if applies.sum() >= SOME * points.sum() and self._gives_claim(instances, applies):
-                if applies.sum() >= MOST * points.sum():
+            if applies.sum() >= LEAST_SHARE * points.sum() and self._gives_claim(instances, applies):
+                if applies.sum() >= PROMISING_SHARE * points.sum():
                     yield instances
                 else:
                     later.append(instances)

@@ -41,15 +41,13 @@ class Bounded(Law):
     def estimate(self, call: Expr, points: Points) -> LogFloat:
         if points["atoms"].shape[1] <= 2:
             return two_atoms.estimate(call, OF_TWO_ATOMS, _as_coins(points))
-        measure = outcomes.probability if call.name == "P" else outcomes.expectation
-        return measure(call.args[0], points, float_atoms.listed(call.variables, points))
+        return outcomes.measure(call, points, float_atoms.listed(call.variables, points))
 
     def exact(self, call: Expr, point: Point, budget: Budget) -> Value:
         if len(point["atoms"]) <= 2:
             coin = point | _as_coin(point["atoms"], point["weights"])
             return two_atoms.exact(call, OF_TWO_ATOMS, coin, budget)
-        measure = exact_outcomes.probability if call.name == "P" else exact_outcomes.expectation
-        return measure(call.args[0], point, exact_atoms.listed(point), budget)
+        return exact_outcomes.measure(call, point, exact_atoms.listed(point), budget)
 
     def nearest_outcome(self, comparison: Expr, points: Points) -> tuple[Expr, Points]:
         if points["atoms"].shape[1] <= 2:

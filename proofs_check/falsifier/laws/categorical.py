@@ -32,7 +32,7 @@ SHARE = HEADS / N
 
 OF_ONE_CATEGORY = {
     "l1": node("abs", SHARE - BIAS),
-    "divergence": log((SHARE / BIAS) ** SHARE) - SHARE + BIAS,  # The last two terms add up to 0 over all.
+    "divergence": log((SHARE / BIAS) ** SHARE) - SHARE + BIAS,  # -SHARE + BIAS sums to 0 over the categories.
     "missing": BIAS * if_none(HEADS),
     "singletons": if_none(node("abs", HEADS - 1)),
     "distinct": node("min", HEADS, 1),
@@ -62,8 +62,7 @@ class Categorical(Law):
         if _is_linear(call):
             means = {name: _estimated_mean(name, points) for name in _sums_in(call)}
             return estimate(call.args[0], points | means)
-        measure = outcomes.probability if call.name == "P" else outcomes.expectation
-        return measure(call.args[0], points, categories.listed(call.variables, points))
+        return outcomes.measure(call, points, categories.listed(call.variables, points))
 
     def exact(self, call: Expr, point: Point, budget: Budget) -> Value:
         if point["k"] == 2:
@@ -72,8 +71,7 @@ class Categorical(Law):
         if _is_linear(call):
             means = {name: _exact_mean(name, point, budget) for name in _sums_in(call)}
             return enclosure_at(call.args[0], point | means, budget)
-        measure = exact_outcomes.probability if call.name == "P" else exact_outcomes.expectation
-        return measure(call.args[0], point, exact_categories.listed(call.variables, point), budget)
+        return exact_outcomes.measure(call, point, exact_categories.listed(call.variables, point), budget)
 
     def nearest_outcome(self, comparison: Expr, points: Points) -> tuple[Expr, Points]:
         if (points["k"] == 2).all():
@@ -123,7 +121,7 @@ class Categorical(Law):
         return points | {"weights": weighing.nudged_weights(points["weights"], steps, rng)}
 
     def settled(self, points: Points) -> Points:
-        """A point with fewer categories than weights is none."""
+        """A point with fewer categories than weights gets NaN for k, which puts it outside the conditions."""
         return points | {"k": np.where(points["k"] >= points["weights"].shape[1], points["k"], np.nan)}
 
     def simpler(self, point: Point) -> Iterator[Point]:
@@ -140,15 +138,14 @@ class Categorical(Law):
         return point | {"weights": (*singled_out, shared * sharers)}
 
     def shown(self, point: Point) -> Point:
-        *singled_out, rest = point["weights"]
-        sharers = point["k"] - len(singled_out)
-        times = Counter(singled_out) + Counter({rest / sharers: sharers})
+        singled_out, shared, sharers = exact_categories.split_weights(point)
+        times = Counter(singled_out) + Counter({shared: sharers})
         falling = sorted(times, reverse=True)
         return point | {"weights": tuple(weight for weight in falling for _ in range(times[weight]))}
 
 
 def _as_coins(points: Points) -> Points:
-    return points | {"bias": categories.of_each(points)[0][:, 0]}
+    return points | {"bias": categories.weights_and_sharers(points)[0][:, 0]}
 
 
 def _sums_in(call: Expr) -> list[str]:
@@ -168,7 +165,7 @@ def _is_linear(call: Expr) -> bool:
 
 def _estimated_mean(statistic: str, points: Points) -> LogFloat:
     """By linearity of expectation: each category's count is binomial."""
-    weights, sharers = categories.of_each(points)
+    weights, sharers = categories.weights_and_sharers(points)
     owner = np.repeat(np.arange(len(weights)), weights.shape[1])
     call = node("call", variable(statistic), name="E")
     each = two_atoms.estimate(call, OF_ONE_CATEGORY, {"n": points["n"][owner], "bias": weights.ravel()})
@@ -176,11 +173,10 @@ def _estimated_mean(statistic: str, points: Points) -> LogFloat:
 
 
 def _exact_mean(statistic: str, point: Point, budget: Budget) -> Value:
-    *singled_out, rest = point["weights"]
-    sharers = point["k"] - len(singled_out)
+    singled_out, shared, sharers = exact_categories.split_weights(point)
     call = node("call", variable(statistic), name="E")
     total = fmpq(0)
-    for weight, how_many in [*Counter(filter(None, singled_out)).items(), (rest / sharers, sharers)]:
+    for weight, how_many in [*Counter(filter(None, singled_out)).items(), (shared, sharers)]:
         each = two_atoms.exact(call, OF_ONE_CATEGORY, {"n": point["n"], "bias": weight}, budget)
         total = arithmetic.add(total, how_many * each)
     return total

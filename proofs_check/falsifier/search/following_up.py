@@ -16,10 +16,10 @@ from proofs_check.falsifier.statement import Conjecture
 from proofs_check.prover.checker import Budget
 from proofs_check.prover.language.points import Truth
 
-GRACE = 1.5
+GRACE_SECONDS = 1.5
 """A hit is followed up for so many seconds past the search's own budget."""
 
-QUICK_LOOK = 0.25
+CHECK_SECONDS = 0.25
 """The seconds for telling a false alarm, before more time is spent on a hit."""
 
 MOST_DESCENTS = 12
@@ -50,13 +50,13 @@ class FollowUp:
         self._planner = planner
         self._record = record
         self._rng = rng
-        self._budget = budget.fresh(max(budget.left, 0) + GRACE)
+        self._budget = budget.fresh(max(budget.left, 0) + GRACE_SECONDS)
 
     def of_ties(self, ties: list[Lead]) -> Refutation | None:
         """A violation may be too small for floats to see, and a strict claim fails at an exact tie."""
-        budget = self._budget.fresh(2 * QUICK_LOOK)
+        budget = self._budget.fresh(2 * CHECK_SECONDS)
         point = self._simplified(_with_least_n(ties), budget)
-        return Refutation(point, point) if self._fails(point, self._budget.fresh(QUICK_LOOK)) else None
+        return Refutation(point, point) if self._fails(point, self._budget.fresh(CHECK_SECONDS)) else None
 
     def of_hits(self, hits: list[Lead]) -> Refutation | None:
         """Lower n as far as floats can, round the rest, and confirm the result."""
@@ -71,7 +71,7 @@ class FollowUp:
 
     def _is_false_alarm(self, hit: Lead) -> bool:
         truths = (
-            truth_of(self._conjecture, point, self._budget.fresh(QUICK_LOOK))
+            truth_of(self._conjecture, point, self._budget.fresh(CHECK_SECONDS))
             for point in self._exact_then_rounded(hit)
         )
         return all(truth in (Truth.TRUE, Truth.UNDEFINED) for truth in truths)
@@ -79,7 +79,7 @@ class FollowUp:
     def _exact_then_rounded(self, lead: Lead) -> Iterator[Point]:
         """A hit may need a tie, such as mu = 1/10, that only its rounding has."""
         yield exact_point(self._conjecture, lead.points)
-        yield self._simplified(lead, self._budget.fresh(QUICK_LOOK))
+        yield self._simplified(lead, self._budget.fresh(CHECK_SECONDS))
 
     def _points_near(self, leads: list[Lead]) -> Iterator[Point]:
         """The simplest first. Floats may misjudge a rounding, so the second try checks each step."""
@@ -90,7 +90,7 @@ class FollowUp:
 
     def _descent(self, hit: Lead) -> list[Lead]:
         """Hits with ever smaller n. It ends when two climbs in a row find none."""
-        budget = self._budget.fresh((self._budget.left - GRACE) / 2)
+        budget = self._budget.fresh((self._budget.left - GRACE_SECONDS) / 2)
         hits = [hit]
         misses = 0
         for _ in range(MOST_DESCENTS if self._planner.has_n else 0):
@@ -107,7 +107,7 @@ class FollowUp:
 
     def _worst(self, hits: list[Lead], simplest: Point) -> Point:
         """The largest violation, if it can be confirmed quickly and is not the simpler point."""
-        budget = self._budget.fresh(min(2 * QUICK_LOOK, self._budget.left - GRACE))
+        budget = self._budget.fresh(min(2 * CHECK_SECONDS, self._budget.left - GRACE_SECONDS))
         largest = max(hits, key=lambda hit: hit.excess)
         point = simplified(
             self._conjecture, largest.points, lambda at: at.excess >= 0.9 * largest.excess, budget
@@ -121,7 +121,9 @@ class FollowUp:
             lead.points,
             is_good=lambda scores: scores.is_hit | scores.is_tie,
             budget=budget,
-            passes_exactly=lambda point: self._fails(point, self._budget.fresh(min(QUICK_LOOK, budget.left))),
+            passes_exactly=lambda point: self._fails(
+                point, self._budget.fresh(min(CHECK_SECONDS, budget.left))
+            ),
             trusts_floats=trusts_floats,
         )
 

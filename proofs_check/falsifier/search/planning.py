@@ -138,9 +138,12 @@ class Planner:
         if law is None:
             return [Family()]
         least_k, most_k = self._conjecture.limits("k") if "k" in law.variables else (0, math.inf)
+        offered = law.families(list(self._conjecture.calls.values()))
+        if least_k > (most := max(family.most_k for family in offered)):
+            raise TooLargeError(f"k can be searched up to {most:,}, and the conditions ask for more")
         families = [
             family._replace(most_k=min(family.most_k, most_k))
-            for family in law.families(list(self._conjecture.calls.values()))
+            for family in offered
             if least_k <= family.most_k and family.weights <= most_k
         ]
         # A family of categorical laws may come within reach if it is cut down to the least k.

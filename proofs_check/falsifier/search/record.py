@@ -53,9 +53,9 @@ class SearchRecord:
 
         keep(self.hits, scores.is_hit, -excess)
         keep(self.hits, scores.is_hit, n, -excess)
-        keep(self.ties, scores.is_tie, n, _oddity(points))
+        keep(self.ties, scores.is_tie, n, _extremeness(points))
         keep(self.closest, scores.is_telling & ~scores.is_hit, -scores.heights[0])
-        keep(self.undefined, np.isnan(excess), _oddity(points))
+        keep(self.undefined, np.isnan(excess), _extremeness(points))
         if has_value.any():
             self.sizes.update(n[has_value].astype(np.int64).tolist())
             self.families[family] = max(self.families.get(family, 0), n[has_value].max())
@@ -89,8 +89,8 @@ def _columns(points: Points) -> Any:
     return np.column_stack(list(points.values())).T
 
 
-def _oddity(points: Points) -> Any:
-    """How extreme each point's values are. Of extreme points floats may be wrong."""
+def _extremeness(points: Points) -> Any:
+    """How extreme each point's values are. Floats are more often wrong at extreme points."""
     return abs(np.log(abs(_columns(points)) + 1e-3)).sum(axis=0)
 
 

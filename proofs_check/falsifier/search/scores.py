@@ -11,8 +11,8 @@ from proofs_check.prover.checker import ZERO, Budget, Expr
 from proofs_check.prover.language.floats import LogFloat
 from proofs_check.prover.language.printing import signed_terms
 
-FAR = 1e4
-"""An excess that stands for sides of opposite signs, which have no log ratio."""
+LARGE_EXCESS = 1e4
+"""It stands for the excess between sides of opposite signs, which have no log ratio."""
 
 SCORES = 3
 
@@ -40,7 +40,7 @@ class Scores(NamedTuple):
     @property
     def is_telling(self) -> Any:
         """Where the claim has a value and says something: it is not vacuous, and not 0 <= 0."""
-        return (self.heights[0] > -2 * FAR) & ~self.is_vacuous
+        return (self.heights[0] > -2 * LARGE_EXCESS) & ~self.is_vacuous
 
     @property
     def is_tie(self) -> Any:
@@ -71,17 +71,19 @@ def scored(conjecture: Conjecture, points: Points, budget: Budget, term: Expr | 
     exponents = np.nan_to_num(abs(smaller.log) + abs(larger.log), posinf=0) * has_ratio
     noise = _noise(conjecture, points, exponents)
     for side in (smaller, larger):
-        noise += np.where(has_ratio, np.fmin(np.exp(side.log_error - side.log), FAR), 0)
-    clear = excess - noise
+        noise += np.where(has_ratio, np.fmin(np.exp(side.log_error - side.log), LARGE_EXCESS), 0)
+    clear = excess - noise  # The excess that rounding cannot explain
     rate = clear / (noise + exponents)
     if term is None:
         third = clear / (noise + np.minimum(exponents, np.sqrt(exponents)))
     else:  # About (smaller - larger) / term
         third = np.tanh(clear / 2) * np.exp(np.fmax(smaller.log, larger.log) - estimates.of(term).log)
     is_vacuous = _is_vacuous(conjecture, points, smaller, larger)
-    heights = np.array([np.where(is_vacuous, clear - FAR, clear), rate, third])
+    heights = np.array([np.where(is_vacuous, clear - LARGE_EXCESS, clear), rate, third])
     heights[1:] = np.where(has_ratio, heights[1:], clear)
-    heights[:, (smaller.sign == 0) & (larger.sign == 0)] = -2 * FAR  # A plateau, which leads nowhere.
+    heights[:, (smaller.sign == 0) & (larger.sign == 0)] = (
+        -2 * LARGE_EXCESS
+    )  # A plateau, which leads nowhere.
 
     scores.excess[inside] = excess
     scores.noise[inside] = noise
@@ -106,9 +108,9 @@ def _excess(smaller: LogFloat, larger: LogFloat, is_against_zero: bool) -> Any:
     """It is positive just where ``smaller`` exceeds ``larger``, and finite wherever both are defined."""
     log_ratio = np.where(smaller.log == larger.log, 0, smaller.sign * (smaller.log - larger.log))
     # With 0 between them, or as a side, there is no ratio. So the climb closes the distance.
-    log_distance = np.logaddexp(smaller.log, larger.log).clip(-FAR / 4, None)
+    log_distance = np.logaddexp(smaller.log, larger.log).clip(-LARGE_EXCESS / 4, None)
     is_across_zero = (smaller.sign * larger.sign < 0) | is_against_zero
-    apart = np.sign(smaller.sign - larger.sign) * (FAR + np.where(is_across_zero, log_distance, 0))
+    apart = np.sign(smaller.sign - larger.sign) * (LARGE_EXCESS + np.where(is_across_zero, log_distance, 0))
     # A side that is 0 only by underflow or cancellation may well be beyond the other.
     is_blurred = np.maximum(smaller.log, larger.log) < np.maximum(smaller.log_error, larger.log_error)
     apart = np.where(is_blurred, -abs(apart), apart)

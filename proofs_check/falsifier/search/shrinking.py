@@ -19,7 +19,7 @@ from proofs_check.falsifier.search import snapping
 from proofs_check.falsifier.search.proposals import axis_of
 from proofs_check.falsifier.search.scores import Scores, scored
 from proofs_check.falsifier.statement import Conjecture
-from proofs_check.inequalities.shrinking import SMALL, complexity, roundings
+from proofs_check.inequalities.shrinking import SMALL_WHOLE, complexity, roundings
 from proofs_check.prover.checker import Budget
 from theory import TooLargeError
 
@@ -149,7 +149,10 @@ def _with_smaller_whole(conjecture: Conjecture, name: str, point: Point) -> Iter
     value = point[name]
     sign = 1 if value > 0 else -1
     low, high = conjecture.limits(name)
-    options = {*range(-SMALL, SMALL + 1), *(int(limit) for limit in (low, high) if math.isfinite(limit))}
+    options = {
+        *range(-SMALL_WHOLE, SMALL_WHOLE + 1),
+        *(int(limit) for limit in (low, high) if math.isfinite(limit)),
+    }
     options |= {value - sign * (abs(value) >> halvings) for halvings in range(1, value.bit_length())}
     smaller = (x for x in options if abs(x) < abs(value) and low <= x <= high)
     return (point | {name: x} for x in sorted(smaller, key=lambda x: (abs(x), -x)))

@@ -4,7 +4,6 @@ P(event) is constant until an outcome enters or leaves the event, while the othe
 smoothly. So a claim is tightest right beside a jump, where one outcome's margin is 0.
 """
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +12,8 @@ from proofs_check.falsifier import sides
 from proofs_check.falsifier.laws.floats.formulas import PreparedFormula
 from proofs_check.falsifier.points import Points, count
 from proofs_check.falsifier.search.moves import BESIDE, SearchAxis
-from proofs_check.falsifier.statement import Conjecture
-from proofs_check.prover.checker import RELATIONS, Budget, Expr
+from proofs_check.falsifier.statement import Conjecture, comparisons
+from proofs_check.prover.checker import Budget, Expr
 
 SECANT_STEPS = 8
 
@@ -34,14 +33,6 @@ class Jump(NamedTuple):
 
 def jumps_of(conjecture: Conjecture) -> list[Jump]:
     """One for each comparison in each P."""
-
-    def comparisons(event: Expr) -> Iterator[Expr]:
-        if event.op in RELATIONS:
-            yield event
-        else:
-            for part in event.args:
-                yield from comparisons(part)
-
     names = list(conjecture.calls)
     return [
         Jump(comparison, name in conjecture.comparison.args[0].variables, names[: names.index(name)])

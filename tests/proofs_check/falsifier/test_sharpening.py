@@ -1,5 +1,6 @@
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 
 import theory
@@ -20,7 +21,7 @@ def test_a_constant_that_weakens_the_statement_as_it_grows():
 
 
 def test_a_constant_in_the_conditions_that_strengthens_it():
-    best = sharpen("n + 2", "δ", theory.Intervals(), "n <= delta", between=(1, 9), digits=1, **PATIENT)
+    best = sharpen("n + 2", "δ", theory.Intervals(), "n <= delta", between=np.r_[1, 9], digits=1, **PATIENT)
     assert (best.refuted, best.surviving) == (3, 2)  # Intervals have 4 dichotomies on 2 points, and 7 on 3.
 
 

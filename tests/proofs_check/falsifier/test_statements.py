@@ -136,6 +136,11 @@ def test_what_is_too_large_is_refused(statement, law, where):
         falsify(statement, law=law, where=where)
 
 
+def test_too_many_categories_are_refused_with_the_limit():
+    with pytest.raises(TooLargeError, match="k can be searched up to 1,000,000"):
+        falsify("E(missing) <= 1/2", law="categorical", where="k >= 10^7")
+
+
 @pytest.mark.parametrize(
     ("point", "cause"),
     [

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Set
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -14,12 +15,18 @@ from proofs_check.falsifier.points import Point
 from proofs_check.prover.language import arithmetic
 
 
+def split_weights(point: Point) -> tuple[list[Fraction], Fraction, int]:
+    """The weights that are singled out, the weight of each other category, and how many those are."""
+    *singled_out, rest = point["weights"]
+    sharers = point["k"] - len(singled_out)
+    return singled_out, rest / sharers, sharers
+
+
 def listed(names: Set[str], point: Point) -> Iterator[Outcome]:
     """The outcomes, with statistics of which at least those among the names are right."""
     n = point["n"]
-    *singled_out, rest = point["weights"]
-    sharers = point["k"] - len(singled_out)
-    weights = [*filter(None, singled_out), rest / sharers]
+    singled_out, shared_weight, sharers = split_weights(point)
+    weights = [*filter(None, singled_out), shared_weight]
     if is_uniform_l1(names, len(weights)) and sharers >= n:  # The distance is twice the missing mass.
         yield from ((chance, {"l1": 2 * each["missing"]}) for chance, each in listed(MISSING, point))
         return

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz
 
-from proofs_check.falsifier.laws.exact.outcomes import EITHER, as_factors, indicator, stretches
+from proofs_check.falsifier.laws.exact.outcomes import UNIT_INTERVAL, as_factors, indicator, stretches
 from proofs_check.falsifier.points import Point
 from proofs_check.prover.checker import Budget, Expr
 from proofs_check.prover.language import arithmetic
@@ -67,7 +67,7 @@ class Binomial:
             left = abs(end - heads) + 1
             term = self.chance(heads)
             if term * left < NEGLIGIBLE * total:
-                return total + term * left * EITHER
+                return total + term * left * UNIT_INTERVAL
             length = min(self._block, left)
             ratios = (self._ratio(heads, step), self._ratio(heads + step * (length - 1), step))
             total += term * arb.union(*((1 - ratio**length) / (1 - ratio) for ratio in ratios))
@@ -132,7 +132,7 @@ def expectation(expr: Expr, point: Point, budget: Budget) -> Value:
             return None
         if not isinstance(value, arb):
             return value if value == 0 else arithmetic.multiply(law.between(first, last), value)
-        rough = value * law.at_most_between(first, last) * EITHER
+        rough = value * law.at_most_between(first, last) * UNIT_INTERVAL
         return rough if isinstance(law.p, arb) and abs(rough) < NEGLIGIBLE else None
 
     total = fmpq(0)

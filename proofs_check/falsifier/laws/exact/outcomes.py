@@ -23,7 +23,7 @@ Outcome: TypeAlias = tuple[Value, Point]
 MOST_EXACT_BITS = 6000
 """Chances that would be longer fractions than this are balls."""
 
-EITHER = arb(0).union(arb(1))
+UNIT_INTERVAL = arb(0).union(arb(1))
 """The indicator of an event that cannot be decided, as at a tie between irrational numbers."""
 
 
@@ -51,8 +51,13 @@ def indicator(event: Expr, point: Point, is_single: bool, budget: Budget) -> Val
     if truth is Truth.UNDEFINED:
         raise UndefinedError("an event that has no truth value for some sample")
     if truth is Truth.UNKNOWN:
-        return EITHER if is_single else None
+        return UNIT_INTERVAL if is_single else None
     return fmpq(1) if truth is Truth.TRUE else fmpq(0)
+
+
+def measure(call: Expr, point: Point, outcomes: Iterable[Outcome], budget: Budget) -> Value:
+    """P or E, whichever the call asks for."""
+    return (probability if call.name == "P" else expectation)(call.args[0], point, outcomes, budget)
 
 
 def probability(event: Expr, point: Point, outcomes: Iterable[Outcome], budget: Budget) -> Value:

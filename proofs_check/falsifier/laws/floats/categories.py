@@ -22,7 +22,7 @@ DISTANCES = frozenset({"l1", "linf", "divergence"})
 STATISTICS = DISTANCES | {"missing", "singletons", "distinct"}
 
 
-def of_each(points: Points) -> tuple[Any, Any]:
+def weights_and_sharers(points: Points) -> tuple[Any, Any]:
     """The weight of each category, and how many categories have that weight."""
     sharers = np.ones_like(points["weights"])
     sharers[:, -1] = points["k"] - sharers.shape[1] + 1
@@ -82,7 +82,7 @@ def _uniform_l1(group: Points) -> Table:
 def _table(names: Set[str], group: Points) -> Table:
     """For points that all have the same n."""
     n = int(group["n"][0])
-    weights, sharers = of_each(group)
+    weights, sharers = weights_and_sharers(group)
     check_size(names, n, weights.shape[1], group["k"].max())
     singled_out = weights[:, :-1]
     shared = weights[:, -1:]

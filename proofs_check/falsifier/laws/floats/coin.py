@@ -1,7 +1,7 @@
 """n flips of a coin, for any n. Formulas are in ``heads`` and ``tails``, and points have ``n`` and ``bias``.
 
 An event is true on a few runs of consecutive numbers of heads. A grid and then repeated subdivision
-find the ends of those runs, and binomial tails give their chances.
+find the ends of those runs, and binomial tails give their chances. A term ``0 * x`` passes on a NaN in x.
 """
 
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ def probability(event: Expr, points: Points) -> LogFloat:
     edges, truths = runs(event, points, np.arange(len(n)), n)
     log_chances = _log_chances(edges, n[:, None], points["bias"][:, None])
     log = np.logaddexp.reduce(np.where(truths == 0, -np.inf, log_chances + 0 * truths), axis=1)
-    return LogFloat(np.sign(np.exp(0 * truths[:, 0]) * (log > -np.inf)), log)
+    return LogFloat((log > -np.inf) + 0 * truths[:, 0], log)
 
 
 def runs(event: Expr, points: Points, owner: Any, flips: Any) -> EventRuns:

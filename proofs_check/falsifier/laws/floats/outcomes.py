@@ -44,6 +44,11 @@ def _groups(keys: Any) -> Iterator[Any]:
     return (np.flatnonzero(keys == key) for key in np.unique(keys))
 
 
+def measure(call: Expr, points: Points, outcomes: Outcomes) -> LogFloat:
+    """P or E, whichever the call asks for."""
+    return (probability if call.name == "P" else expectation)(call.args[0], points, outcomes)
+
+
 def probability(event: Expr, points: Points, outcomes: Outcomes) -> LogFloat:
     """P(event) at each point. It is NaN if the event is undefined at one of the point's outcomes."""
     truth = PreparedFormula(event, points, outcomes.statistics).truth(outcomes.owner, outcomes.statistics)
