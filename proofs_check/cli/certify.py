@@ -66,20 +66,20 @@ def certify(file: str | None, read: options.Reader, as_json: bool, **given: Any)
     counts = {key: given[key] for key in _OF_COUNTS if given[key] is not None}
     settings = {key: given[key] for key in ("delta", "m")}
     settings |= sets.read_growth(given["d_vc"], given["growth"], sets.take_shape(given))
-    kind = {key: given[key] for key in ("two_sided", "anytime") if given[key]}
+    flags = {key: given[key] for key in ("two_sided", "anytime") if given[key]}
 
     found: Any
     if file is not None and not counts:
         from proofs_check.cli.common.predictions import certify_table
 
-        found = certify_table(read(file), settings | kind, **columns)
+        found = certify_table(read(file), settings | flags, **columns)
         fields, text = _fields(found), repr(found)
     elif file is not None or columns:
         raise click.UsageError("give a FILE with its columns, or numbers without a FILE")
     elif counts.keys() == {"errors", "n"}:
-        found = theory.certify(**counts, **settings, **kind)
+        found = theory.certify(**counts, **settings, **flags)
         fields, text = _fields(found), repr(found)
-    elif kind:
+    elif flags:
         raise click.UsageError("--two-sided and --anytime need a FILE, or --errors and --n")
     elif counts.keys() - {"e_in", "e_out", "power"} == {"e_out_limit"}:
         fields, text = _size_for_limit(counts, settings)

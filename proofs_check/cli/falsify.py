@@ -1,6 +1,5 @@
 """``shatterlab falsify``: look for a counterexample to a statement or a bound, and else for a proof."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,8 +10,6 @@ from proofs_check.cli.common.output import note, print_json, say
 
 if TYPE_CHECKING:
     from proofs_check import Finding
-
-PLOT_FORMATS = (".png", ".svg", ".pdf", ".csv")
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # A formula may start with a minus sign.
@@ -70,10 +67,7 @@ def falsify(
         raise click.UsageError(
             "Give either --law, for a statement with P(...) or E(...), or --against, for a bound."
         )
-    if plot is not None and Path(plot).suffix.lower() not in PLOT_FORMATS:
-        raise click.UsageError(
-            f"--plot needs a file that ends in one of {', '.join(PLOT_FORMATS)}, not {plot}."
-        )
+    options.check_plot_file(plot)
     result: proofs_check.Bracket | Finding
     if sharpen is not None:
         result = proofs_check.sharpen(statement, sharpen, quantity, **settings)

@@ -7,6 +7,7 @@ import click
 import proofs_check
 from proofs_check.cli.common import options
 from proofs_check.cli.common.output import note, print_json, print_table, say
+from theory.support.formatting import counted
 
 if TYPE_CHECKING:
     from proofs_check.problems.sets import SetProblem
@@ -55,6 +56,7 @@ def problems(
     """
     from proofs_check.problems.class_list import read_class_list
     from proofs_check.problems.sets import built_in_kinds, read_kinds
+    from proofs_check.problems.texts import read_heading
     from proofs_check.problems.writing import empty_folder
     from simulations.runner import read_seed
 
@@ -68,6 +70,7 @@ def problems(
         return
 
     folder = None if as_json and out is None else empty_folder("problems" if out is None else out)
+    title = read_heading(given["title"], "the title")
     names: Any = students
     if not students.lstrip("-").isdecimal():
         names = read_class_list(students, given["encoding"], given["sheet"])
@@ -79,12 +82,12 @@ def problems(
     drawn = proofs_check.problem_sets(names, multiple_choice=given["multiple_choice"], **choice)
     if folder:
         practice = proofs_check.problem_sets([f"practice {i}" for i in range(PRACTICE_VARIANTS)], **choice)
-        proofs_check.write_problem_sets(folder, drawn, practice=practice, title=given["title"])
+        proofs_check.write_problem_sets(folder, drawn, practice=practice, title=title)
     if as_json:
         note(f"Seed {choice['seed']}")
         print_json(list(map(_fields, drawn)))
     else:
-        say(f"Wrote {len(drawn):,} problems to {folder}, with seed {choice['seed']}.")
+        say(f"Wrote {counted(len(drawn), 'problem')} to {folder}, with seed {choice['seed']}.")
         say("Students get sheets/ and practice.html. The key and the quiz exports hold the answers.")
 
 

@@ -19,8 +19,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     A path that cannot be written is refused at once, before any slow work. During that work nothing
     is on the disk, so even a process that is killed leaves nothing behind.
     """
-    with _temporary_beside(path):
-        content = io.BytesIO()
+    require_writable(path)
+    content = io.BytesIO()
     yield content
     with _temporary_beside(path) as (temporary, target):
         with temporary.open("wb") as stream:
@@ -30,6 +30,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         if target.exists():
             temporary.chmod(target.stat().st_mode)
         temporary.replace(target)
+
+
+def require_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse a path at which no file can be made."""
+    with _temporary_beside(path):
+        pass
 
 
 @contextmanager

@@ -1,14 +1,12 @@
 """An instructor's own claims, read from a Python file."""
 
 import os
-import runpy
 from dataclasses import replace
 
 from proofs_check.engine.catalogue import require_unique_ids
 from proofs_check.engine.topics import Topic, registrations
-from proofs_check.engine.user_code import Script, describe_error
+from proofs_check.engine.user_code import Script
 from theory import InputError
-from theory.support import arguments
 
 
 def read_topics(path: str | os.PathLike[str]) -> list[Topic]:
@@ -54,16 +52,10 @@ def read_topics(path: str | os.PathLike[str]) -> list[Topic]:
     ...     [topic.title for topic in read_topics(file)]
     ['Week 3']
     """
-    file = arguments.path(path)
-    if file.suffix != ".py" or not file.is_file():
-        raise InputError(f"claims must stand in a .py file, and {path} is not one")
-    script = Script(file, file.resolve().parent)
-    try:
-        with script.running(), registrations() as registered:
-            variables = runpy.run_path(str(file))
-    except (Exception, SystemExit) as error:
-        raise InputError(describe_error(error, file)) from error
-    written_here = [topic for topic, claim in registered if claim.written_in == str(file)]
+    script = Script.at(path, "claims")
+    with registrations() as registered:
+        variables = script.run()
+    written_here = [topic for topic, claim in registered if claim.written_in == str(script.path)]
     named = [value for value in variables.values() if isinstance(value, Topic) and value.claims]
     if not (topics := list(dict.fromkeys([*written_here, *named]))):
         raise InputError(

@@ -1,5 +1,7 @@
 """Running a user's Python file: its imports, and its errors."""
 
+import os
+import runpy
 import sys
 import traceback
 from collections.abc import Iterator
@@ -7,21 +9,39 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import proofs_check
 from proofs_check import prover
 from proofs_check.engine.wording import RAW_STRINGS
 from theory import InputError
+from theory.support import arguments
 
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    """A file of claims. It imports the files beside it, as it would if Python ran it."""
+    """A file of claims or of problems. It imports the files beside it, as it would if Python ran it."""
 
     path: Path
     """The path as the user typed it."""
     folder: Path
     _modules: dict[str, ModuleType] = field(default_factory=dict)
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str], contents: str) -> "Script":
+        """The script at this path. ``contents`` says what it should hold, for the message."""
+        file = arguments.path(path)
+        if file.suffix != ".py" or not file.is_file():
+            raise InputError(f"{contents} must stand in a .py file, and {path} is not one")
+        return cls(file, file.resolve().parent)
+
+    def run(self) -> dict[str, Any]:
+        """Run the file, and give its variables. An error becomes an InputError that names the line."""
+        try:
+            with self.running():
+                return runpy.run_path(str(self.path))
+        except (Exception, SystemExit) as error:
+            raise InputError(describe_error(error, self.path)) from error
 
     @contextmanager
     def running(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from theory import InputError
+from theory.support.formatting import quote
 
 NOT_COVERED = "Not covered:"
 """In a claim's docstring, this opens what its verdict says nothing about."""
@@ -17,6 +18,8 @@ _MANGLED = re.compile(
     r"[\a\b\f\v\r][A-Za-z]|\S *\t[a-z]|\$[^$\n]*\n(?:u|e|eq|abla|ot|otin)(?![a-z])[^$\n]*\$"
 )
 r"""What is left of \alpha, \beta, \frac, \vec, \rho, \theta or \nu in a string that is not raw."""
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 _ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*(\\[abfnrtv][A-Za-z]+)")
 
@@ -48,11 +51,13 @@ def statement_of(function: Callable[..., Any], id: str) -> tuple[str, str]:
 
 
 def require_intact(text: str, what: str) -> None:
-    """Refuse text in which Python has read the start of a LaTeX command as a control character."""
+    """Refuse text that no page can hold, or in which Python read a LaTeX command as a control character."""
     if not isinstance(text, str):
-        raise InputError(f"{what} must be text, not {text!r}")
+        raise InputError(f"{what} must be text, not {quote(text)}")
     if "$" in text and _MANGLED.search(text):
         raise InputError(f"Python has mangled a backslash in {what}: {RAW_STRINGS}")
+    if found := _UNPRINTABLE.search(text):
+        raise InputError(f"{what} holds {found[0]!r}, which is a control character or is not UTF-8")
 
 
 def require_yields(function: Callable[..., Any]) -> None:

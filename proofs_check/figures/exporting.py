@@ -122,7 +122,7 @@ def write_gallery(
     formats = FORMATS if format is None else tuple(dict.fromkeys(["png", _read_format(format), "csv"]))
     names = figure_names()
     seed = arguments.whole(seed, "seed", least=0)
-    index = Path(folder, "index.html")
+    index = arguments.path(folder, "folder") / "index.html"
     if index.parent.suffix[1:].lower() in FORMATS:
         raise InputError(f"the gallery needs a folder, and {folder} is the name of a file")
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from proofs_check.engine.wording import require_intact
 from theory.support.errors import InputError
 from theory.support.formatting import quote
 
@@ -13,6 +14,8 @@ Answer: TypeAlias = int | Fraction | float
 
 TOLERANCE = 0.005
 """An answer that is no whole number may be off by this share, as it is when given to three digits."""
+
+MAX_COORDINATE = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +56,16 @@ class Problem:
     points: Sequence[tuple[int, int]] = ()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.parameters, Mapping) or not isinstance(self.mistakes, Mapping):
+            raise InputError("parameters and mistakes must each be a dict")
+        for text in self.question, self.solution, *self.mistakes:
+            require_intact(text, "a question, a solution or a mistake")
+        if not self.question.strip():
+            raise InputError("the question is empty")
+        if not all(map(_is_on_the_grid, self.points)):
+            raise InputError(
+                f"points must be pairs of ints within ±{MAX_COORDINATE}, not {quote(self.points)}"
+            )
         for value in self.answer, *self.mistakes.values():
             if not isinstance(value, int | Fraction | float) or not -1e300 < value < 1e300:
                 raise InputError(
@@ -63,6 +76,13 @@ class Problem:
     def allowance(self) -> float:
         """By how much a right answer may be off."""
         return 0.0 if isinstance(self.answer, int) else TOLERANCE * abs(float(self.answer))
+
+
+def _is_on_the_grid(point: object) -> bool:
+    match point:
+        case int(x), int(y):
+            return max(abs(x), abs(y)) <= MAX_COORDINATE
+    return False
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import math
 import os
-import runpy
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
@@ -11,6 +10,7 @@ from proofs_check.engine.catalogue import chapters as report_chapters
 from proofs_check.engine.discovery import modules_of
 from proofs_check.engine.user_code import Script, describe_error
 from proofs_check.problems.problem import TOLERANCE, Answer, Problem, ProblemKind
+from proofs_check.problems.texts import read_heading
 from theory.support import arguments, progress
 from theory.support.errors import InputError, TooLargeError
 
@@ -42,14 +42,7 @@ def built_in_kinds() -> list[ProblemKind]:
 
 def read_kinds(path: str | os.PathLike[str]) -> list[ProblemKind]:
     """Run an instructor's Python file, and collect the kinds that it defines."""
-    file = arguments.path(path)
-    if file.suffix != ".py" or not file.is_file():
-        raise InputError(f"kinds of problem must stand in a .py file, and {path} is not one")
-    try:
-        with Script(file, file.resolve().parent).running():
-            variables = runpy.run_path(str(file))
-    except (Exception, SystemExit) as error:
-        raise InputError(describe_error(error, file)) from error
+    variables = Script.at(path, "kinds of problem").run()
     if not (kinds := [value for value in variables.values() if isinstance(value, ProblemKind)]):
         raise InputError(f"{path} defines no kind of problem: put @problem_kind() above a function")
     return kinds
@@ -116,11 +109,12 @@ def _read_students(students: int | Iterable[str]) -> list[str]:
     if not arguments.is_list(students):
         count = arguments.whole(students, "students", most=MAX_STUDENTS)  # type: ignore[arg-type]
         return [f"Student {number}" for number in range(1, count + 1)]
-    names = [" ".join(str(name).split()) for name in arguments.listed(students, "students")]
-    if len(names) > MAX_STUDENTS:
+    listed = arguments.listed(students, "students")
+    if len(listed) > MAX_STUDENTS:
         raise TooLargeError(f"there are over {MAX_STUDENTS:,} students")
-    if not names or not all(names):
-        raise InputError("there must be at least one student, and each needs a name")
+    if not listed:
+        raise InputError("there must be at least one student")
+    names = [read_heading(str(name), "a student's name") for name in listed]
     if twice := [name for place, name in enumerate(names) if name in names[:place]]:
         raise InputError(f"two students are called {twice[0]}; add something that tells them apart")
     return names

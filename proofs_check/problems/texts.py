@@ -7,9 +7,14 @@ from fractions import Fraction
 
 from markupsafe import Markup, escape
 
+from proofs_check.engine.wording import require_intact
 from proofs_check.problems.problem import Answer, Problem
 from proofs_check.report.mathml import mathml
 from proofs_check.report.typesetting import FORMULA
+from theory.support.errors import InputError
+from theory.support.formatting import quote
+
+MAX_HEADING = 200
 
 _LATEX_SIGNS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -24,6 +29,14 @@ _LATEX_SIGNS = {
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def read_heading(text: str, what: str) -> str:
+    """A title or a student's name, as one line that every format can hold."""
+    require_intact(text, what)
+    if not 0 < len(line := one_line(text)) <= MAX_HEADING:
+        raise InputError(f"{what} must have 1 to {MAX_HEADING} characters, and {quote(line)} does not")
+    return line
 
 
 def asked(problem: Problem, has_options: bool) -> str:
@@ -54,7 +67,7 @@ def as_html(text: str) -> Markup:
     )
 
 
-def frame(points: Sequence[tuple[int, int]]) -> tuple[int, int, int, int]:
+def grid_edges(points: Sequence[tuple[int, int]]) -> tuple[int, int, int, int]:
     """The left, bottom, right and top of a grid around the points."""
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from proofs_check.problems import quizzes, texts
 from proofs_check.problems.sets import SetProblem
 from theory.support import arguments, progress
 from theory.support.errors import InputError
+from theory.support.formatting import quote
 
 
 def write_problem_sets(
@@ -55,6 +57,8 @@ def write_problem_sets(
     ['1-ada.html', '1-ada.tex']
     """
     target = empty_folder(folder)
+    title = texts.read_heading(title, "the title")
+    problems = _read_problems(problems, "problems")
     sheets: dict[str, list[SetProblem]] = {}
     for one in problems:
         sheets.setdefault(one.student, []).append(one)
@@ -66,27 +70,47 @@ def write_problem_sets(
     for suffix in "html", "tex":
         files[f"key.{suffix}"] = _render(f"sheets.{suffix}", title=title, sheets=sheets, is_key=True)
     for number, (student, own) in enumerate(sheets.items(), 1):
-        progress.report("Writing sheets", number / len(sheets))
+        progress.report("Typesetting sheets", number / len(sheets))
         stem = f"sheets/{number:0{len(str(len(sheets)))}}-{_file_name(student)}"
         for suffix in "html", "tex":
             files[f"{stem}.{suffix}"] = _render(f"sheets.{suffix}", title=title, sheets={student: own})
     if practice is not None:
         assigned = {one.problem.question for one in problems}
-        pools = quizzes.pools([one for one in practice if one.problem.question not in assigned])
-        files["practice.html"] = _render("practice.html", title=title, pools=pools)
-
-    (target / "sheets").mkdir(parents=True)
-    for name, content in files.items():
-        with replacing(target / name) as stream:
-            stream.write(content)
+        others = [one for one in _read_problems(practice, "practice") if one.problem.question not in assigned]
+        files["practice.html"] = _render("practice.html", title=title, pools=quizzes.pools(others))
+    _write_all_or_none(target, files)
     return target
 
 
 def empty_folder(folder: str | os.PathLike[str]) -> Path:
-    target = arguments.path(folder, "folder").expanduser()
+    """A folder that is new or empty, and can be written."""
+    target = arguments.path(folder, "folder")
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{folder} is not an empty folder; name a new one, so that no earlier key is lost")
+    nearest = next(place for place in (target, *target.parents) if place.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"cannot write {folder}: {nearest} is no folder that you may write in")
     return target
+
+
+def _read_problems(given: object, name: str) -> list[SetProblem]:
+    problems = arguments.listed(given, name)
+    if not problems or not all(isinstance(one, SetProblem) for one in problems):
+        raise InputError(f"{name} must be a list that problem_sets gave, not {quote(given)}")
+    return problems
+
+
+def _write_all_or_none(folder: Path, files: dict[str, bytes]) -> None:
+    """After Ctrl-C or a full disk the folder is empty, so that no key is left with only some sheets."""
+    (folder / "sheets").mkdir(parents=True)
+    with ExitStack() as undo:
+        undo.callback((folder / "sheets").rmdir)
+        for done, (name, content) in enumerate(files.items()):
+            progress.report("Writing files", done / len(files))
+            undo.callback((folder / name).unlink, missing_ok=True)
+            with replacing(folder / name) as stream:
+                stream.write(content)
+        undo.pop_all()
 
 
 def _file_name(student: str) -> str:
@@ -117,5 +141,5 @@ _TEMPLATES.filters |= {
     "latex": texts.as_latex,
     "latex_text": texts.latex_text,
     "decimal": texts.decimal,
-    "frame": texts.frame,
+    "grid_edges": texts.grid_edges,
 }

@@ -27,7 +27,7 @@ _SPACING_FIXES = {
 
 @cache
 def mathml(latex: str, display: bool = False) -> str:
-    """LaTeX as MathML. An unknown command is refused, as the converter would leave it in the output."""
+    """LaTeX as MathML. A link is refused. So is an unknown command, which would stay in the output."""
     try:
         tree = convert_to_element(latex, display="block" if display else "inline")
     except Exception as error:  # Its errors share no other base.
@@ -36,7 +36,7 @@ def mathml(latex: str, display: bool = False) -> str:
         text.text = re.sub(r"\\([&$%#_])", r"\1", text.text or "")
     # The converter writes symbols as character references. All other text stays escaped.
     markup = re.sub(r"&amp;(?=#x[0-9A-Fa-f]+;)", "&", tostring(tree, encoding="unicode"))
-    if "\\" in markup:
+    if "\\" in markup or any("href" in element.attrib for element in tree.iter()):
         raise InputError(f"cannot typeset {latex}")
     for pattern, replacement in _SPACING_FIXES.items():
         markup = re.sub(pattern, replacement, markup)

@@ -8,20 +8,21 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofs_check import figures
-from proofs_check.engine import catalogue, checking
+from proofs_check.engine import catalogue, checking, wording
 from proofs_check.engine.files import replacing
 from proofs_check.engine.jobs import Job, run_jobs
 from proofs_check.engine.lab import FALSE_ALARMS
 from proofs_check.engine.results import Result
 from proofs_check.engine.topics import Topic
 from proofs_check.engine.verdicts import Verdict
-from proofs_check.report import lesson, typesetting
+from proofs_check.report import lesson, playground_links, statements, typesetting
 from proofs_check.report.commands import recheck_command, report_options
 from proofs_check.report.embedded_figures import Picture, picture
 from proofs_check.report.explaining import Explainer, anchor
@@ -51,7 +52,8 @@ def write_report(
     Parameters
     ----------
     path : str or path-like, default "shatterlab-report.html"
-        The file to write. It is replaced only once the page is complete.
+        The file to write. It is replaced only once the page is complete. If ``shatterlab-playground.html``
+        lies beside it, the interactive pictures link to that.
     chapters : str, Topic or an iterable of them, optional
         Names from `chapters`, or topics of your own. By default, the whole catalogue.
     title : str, optional
@@ -86,7 +88,8 @@ def write_report(
     _check_texts(topics, title)
     with replacing(path) as stream:
         results = checking.check_all(claims, seed=seed, executor=executor)
-        stream.write(report_html(results, topics, title, executor).encode())
+        has_playground = Path(path).with_name(playground_links.PLAYGROUND_FILE).is_file()
+        stream.write(report_html(results, topics, title, executor, has_playground).encode())
     return results
 
 
@@ -95,6 +98,7 @@ def report_html(
     topics: Sequence[Topic] | None = None,
     title: str | None = None,
     executor: Executor | None = None,
+    has_playground: bool = False,
 ) -> str:
     """The page for the results of one run."""
     parts = outline(topics or catalogue.choose_chapters(None), results)
@@ -108,6 +112,7 @@ def report_html(
     tally = Counter(result.verdict for result in results)
     false_alarm_probability = max(FALSE_ALARMS, len(results) * checking.false_alarms_per_claim())
     templates = _templates()
+    templates.globals["playground_links"] = playground_links.LINKS if has_playground else {}
     body = templates.get_template("body.html").render(
         title=heading,
         results=by_id,
@@ -169,8 +174,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    names = "formula", "prose", "paragraphs", "heading", "plain", "bare", "statement", "fact"
+    names = "formula", "prose", "paragraphs", "heading", "plain", "bare"
     filters: dict[str, Any] = {name: getattr(typesetting, name) for name in names}
+    filters |= {"statement": statements.statement, "fact": statements.fact}
     explainer = Explainer()
     environment.filters.update(
         filters, recheck=recheck_command, counted=counted, explain=explainer.explain, anchor=anchor
@@ -181,6 +187,7 @@ def _templates() -> Environment:
 
 def _check_texts(topics: Sequence[Topic], title: str | None) -> None:
     """Refuse a formula that cannot be typeset, or an unknown figure, before the slow work."""
+    wording.require_intact(title or TITLE, "the report's title")
     _check_typesetting("the report's title", [title or TITLE])
     for topic in topics:
         for claim in topic.claims:

@@ -34,5 +34,6 @@ def brier_losses(y: NDArray[Any], probabilities: Floats, classes: NDArray[Any]) 
 
 
 def regression_losses(loss: str, y: Floats, predictions: Floats) -> Floats:
-    """The absolute or the squared error."""
-    return abs(predictions - y) if loss == "absolute" else (predictions - y) ** 2
+    """The absolute or the squared error. One that overflows is infinite, and so outside every range."""
+    with np.errstate(over="ignore"):
+        return abs(predictions - y) if loss == "absolute" else (predictions - y) ** 2

@@ -9,6 +9,7 @@ from sklearn.base import is_regressor
 
 import theory
 from simulations.evaluation import bounded_losses
+from simulations.evaluation.fits import read_learner
 from simulations.evaluation.folds import comparable_rows, read_sample
 from simulations.evaluation.repeats import copied_between, copied_within
 from simulations.learners.common.reading import input_errors
@@ -77,8 +78,7 @@ def assess(
     >>> 0.1 < assess(model, *target.sample(1000, seed=1), loss="brier").e_out_limit < 0.15
     True
     """
-    if not hasattr(model, "predict"):
-        raise InputError(f"model must be a fitted estimator, not {quote(model)}")
+    read_learner(model, role="model")
     if loss is None:
         loss = "squared" if is_regressor(model) else "zero-one"
     elif not callable(loss):
@@ -87,7 +87,7 @@ def assess(
         loss_range = (0, 1) if callable(loss) else bounded_losses.default_range(loss)
     inputs, labels = read_sample(X, y, classifies=not is_regressor(model))
     losses = _losses(model, inputs, labels, loss)
-    if np.shape(losses) != labels.shape:
+    if arguments.array(losses, "the losses").shape != labels.shape:
         raise InputError("the loss must give one number for each example, and not their mean")
     _refuse_copies(inputs, groups, trained_on)
     if by is None:
@@ -100,6 +100,8 @@ def _losses(model: Any, X: Any, y: NDArray[Any], loss: str | Callable[[Any, Any]
         raise InputError("the Brier loss needs a model that gives probabilities")
     with input_errors():
         outputs = model.predict_proba(X) if loss == "brier" else np.ravel(model.predict(X))
+    if len(outputs) != len(y):
+        raise InputError("the model must give one output for each example")
     if callable(loss):
         return loss(y, outputs)
     if loss in ("absolute", "squared"):

@@ -44,7 +44,7 @@ class Column:
             return cls.at(table, int(wanted) - 1)
         listed = f"{', '.join(header):.500}, or " if header else ""
         raise InputError(
-            f"{table.source} has no single column {name!r}; there are {listed}1 to {table.width}"
+            f"{table.source} has no single column {quote(name, 100)}; there are {listed}1 to {table.width}"
         )
 
     def __str__(self) -> str:
@@ -81,9 +81,12 @@ class Column:
             values = self.cells.to_numpy(np.float64, na_value=np.nan)
         else:
             codes, texts = self._number_texts()
-            numerators, _, denominators = np.strings.partition(np.array(texts), "/")
+            parts = (text.partition("/") for text in texts)
+            numerators, denominators = np.array(
+                [(float(top), float(bottom or 1)) for top, _, bottom in parts]
+            ).T
             with np.errstate(all="ignore"):
-                quotients = numerators.astype(float) / np.where(denominators, denominators, "1").astype(float)
+                quotients = numerators / denominators
             values = quotients[codes]
         self.refuse(~np.isfinite(values), "is not a finite number")
         return values

@@ -62,7 +62,7 @@ class Dataset:
         The inputs whose label is empty.
     unlabeled_lines, lines : ndarray of int
         Where in the file each row of `unlabeled`, and of `X`, stands.
-    reading : Schema
+    schema : Schema
         Which columns they came from.
 
     See Also
@@ -82,16 +82,16 @@ class Dataset:
     unlabeled: Floats
     unlabeled_lines: Places
     lines: Places
-    reading: Schema
+    schema: Schema
 
     def __iter__(self) -> Iterator[NDArray[Any]]:
         return iter((self.X, self.y))
 
     def __repr__(self) -> str:
         others = f" and {len(self.unlabeled):,} unlabelled" if len(self.unlabeled) else ""
-        *inputs, label = self.reading.names
+        *inputs, label = self.schema.names
         listed = ", ".join(inputs)
-        if not self.reading.table.header and len(inputs) > 1:
+        if not self.schema.table.header and len(inputs) > 1:
             listed = f"columns {listed.replace('column ', '')}"
         return f"{len(self.X):,} examples{others}: {label} from {listed}"
 

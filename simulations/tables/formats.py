@@ -115,11 +115,7 @@ def _text(data: bytes, source: str, encoding: str | None) -> bytes:
 
 def _bytes(path: str | os.PathLike[str]) -> bytes:
     try:
-        with (
-            nullcontext(sys.stdin.buffer)
-            if path == "-"
-            else arguments.path(path).expanduser().open("rb") as file
-        ):
+        with nullcontext(sys.stdin.buffer) if path == "-" else arguments.path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

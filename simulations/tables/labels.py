@@ -17,6 +17,9 @@ Label: TypeAlias = str | int
 
 MAX_CLASSES = 10_000
 
+MAX_LABEL_LENGTH = 500
+"""In an array of labels, every row takes the room of the longest."""
+
 _GARBLED = re.compile(r"\([\d.,]+\)|[\d.,]+-|[-+.\d]+[,;|][-+.\d]+")
 """No word, but an accountant's negative number, or two numbers that were not split."""
 
@@ -55,6 +58,8 @@ def read_classes(column: Column, known: Sequence[Label]) -> tuple[NDArray[Any], 
     codes, texts = column.distinct
     if len(texts) > MAX_CLASSES:
         raise InputError(f"{column} has over {MAX_CLASSES:,} classes; give --label")
+    is_too_long = np.array([len(text) > MAX_LABEL_LENGTH for text in texts])
+    column.refuse(is_too_long[codes], f"is no class, since it has over {MAX_LABEL_LENGTH} characters")
     _refuse_odd_numbers(column)
     spellings = {meaning(str(label)): label for label in known}
     classes: list[Any] = []

@@ -234,7 +234,7 @@ class Table:
         schema = Schema(self, places, labels.place, list(map(categories_of, inputs)), regression, wanted)
         found = take_examples(schema, unlabeled)
         if label is None and classes is None and not regression:
-            check_default_label(labels, found.reading.known)
+            check_default_label(labels, found.schema.known)
         return found
 
     def examples_like(self, training: Dataset) -> Dataset:
@@ -250,8 +250,8 @@ class Table:
         Dataset
             It unpacks into ``X, y``.
         """
-        test = take_examples(match_schema(training.reading, self, with_label=True), unlabeled=False)
-        check_same_classes(test.reading, training.reading)
+        test = take_examples(match_schema(training.schema, self, with_label=True), unlabeled=False)
+        check_same_classes(test.schema, training.schema)
         return test
 
     def inputs_like(self, training: Dataset) -> Floats:
@@ -267,7 +267,7 @@ class Table:
         ndarray of shape (rows, dim)
             The inputs.
         """
-        schema = match_schema(training.reading, self, with_label=False)
+        schema = match_schema(training.schema, self, with_label=False)
         return schema.input_matrix(schema.table)
 
     @classmethod

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from theory.guarantees.limits import certify
 from theory.guarantees.losses import LossRange, number_labels, read_losses
 from theory.guarantees.methods import read_delta
 from theory.guarantees.results import Difference, Guarantees
-from theory.support import arguments
+from theory.support import arguments, progress
 from theory.support.errors import InputError, TooLargeError
 from theory.support.numbers import Number
 
@@ -71,8 +72,9 @@ def certify_each(
     group_codes = None if groups is None else number_labels(groups, n, "groups")[1]
     risk = read_delta(delta) / len(parts)
     found = Guarantees()
-    for code, part in enumerate(parts):
-        rows = codes == code
+    rows_by_part = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    for part, rows in zip(parts, rows_by_part, strict=True):
+        progress.report("Certifying parts", len(found) / len(parts))
         own_groups = None if group_codes is None else group_codes[rows]
         found[part] = certify(
             losses=values[rows], loss_range=loss_range, delta=risk, groups=own_groups, **options

@@ -66,6 +66,8 @@ class UnitLosses:
 
 def read_losses(losses: Any, least: Fraction, most: Fraction, name: str = "losses") -> Floats:
     """Check that there is one loss for each example, and that all lie in the range."""
+    if np.ma.is_masked(losses):
+        raise InputError(f"{name} has masked entries; leave those examples out")
     values = arguments.array(losses, name)
     if values.dtype.kind not in "biuf":
         values = np.array([arguments.real(value, name) for value in values.flat]).reshape(values.shape)
@@ -93,13 +95,15 @@ def independent_losses(losses: Floats, groups: ArrayLike | None) -> ErrorCount |
 
 def number_labels(labels: ArrayLike, n: int, name: str) -> tuple[list[Any], Places]:
     """The different labels, and each example's place among them."""
-    given = arguments.array(labels, name)
+    given = arguments.array(labels, name, object)  # As text, each would be padded to the longest.
     if given.shape != (n,):
         raise InputError(f"{name} must have one label for each of the {n:,} examples")
     try:
-        different, codes = np.unique(given, return_inverse=True)
+        different = sorted(set(given))
+        is_missing = any(label is None or label != label for label in different)
     except TypeError:
         raise InputError(f"{name} must be all numbers or all text, with none missing") from None
-    if any(label is None or label != label for label in different.tolist()):
+    if is_missing:
         raise InputError(f"{name} has a missing label")
-    return different.tolist(), codes
+    places = {label: place for place, label in enumerate(different)}
+    return different, np.array([places[label] for label in given])

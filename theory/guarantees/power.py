@@ -10,17 +10,29 @@ from theory.special.roots import least
 from theory.support import arguments
 from theory.support.arrays import Floats
 from theory.support.errors import InputError, TooLargeError
-from theory.support.formatting import log_of, show
-from theory.support.numbers import Number
+from theory.support.formatting import log_of, quote, show
+from theory.support.numbers import Number, exact
 
 MAX_ERRORS = 200_000
 """Sizes are tried one number of errors at a time, up to so many."""
 
 MAX_DISAGREEMENTS = 10**6
 
+MIN_DELTA = Fraction(1, 10**120)
+"""SciPy's quantiles fail as their level nears the least float."""
+
 
 def read_power(power: Number) -> float:
-    return arguments.real(power, "power", least=0.5, most=1 - 1e-9)
+    """Check the probability with which a test set is to earn its result."""
+    if not Fraction(1, 2) <= (value := exact(power, "power")) <= Fraction("0.999999999"):
+        raise InputError(f"power must be a probability from 0.5 to 0.999999999, not {quote(power)}")
+    return float(value)
+
+
+def _quantile_level(delta: Fraction) -> float:
+    if delta < MIN_DELTA:
+        raise InputError(f"with a power, delta / m must be at least {show(MIN_DELTA)}")
+    return float(delta)
 
 
 def examples_for_power(limit: Fraction, e_out: Fraction, delta: Fraction, power: float) -> int:
@@ -31,9 +43,12 @@ def examples_for_power(limit: Fraction, e_out: Fraction, delta: Fraction, power:
     """
     from scipy.stats import binom, nbinom
 
+    level = _quantile_level(delta)
+    if limit * 2**53 < 1:
+        raise TooLargeError("that limit takes too many examples to be counted exactly")
     errors = np.arange(_errors_beyond_doubt(float(limit), float(e_out), delta, power) + 2)
     # At most k errors in n examples means that error k + 1 comes after example n.
-    first_sizes = errors + 1 + nbinom.isf(float(delta), errors + 1, float(limit))
+    first_sizes = errors + 1 + nbinom.isf(level, errors + 1, float(limit))
     if not first_sizes[-1] < 2**53:
         raise TooLargeError("that power takes too many examples to be counted exactly")
     powers_just_before = binom.cdf(errors - 1, first_sizes - 1, float(e_out))
@@ -118,12 +133,13 @@ def _sign_test_powers(wins: float, delta: Fraction, power: float) -> Floats:
     """
     from scipy.stats import binom
 
+    level = _quantile_level(2 * delta) / 2  # The limit is on both sides together.
     miss = (1 - power) / 100
     reach = math.sqrt(-log_of(delta) / 2) + math.sqrt(-math.log(miss) / 2)
     if reach > (wins - 0.5) * math.sqrt(MAX_DISAGREEMENTS):
-        raise TooLargeError("the difference is too small beside the disagreement")
+        raise TooLargeError(f"so small a difference takes over {MAX_DISAGREEMENTS:,} disagreements to show")
     counts = np.arange(math.ceil((reach / (wins - 0.5)) ** 2) + 1)
     # The test needs fewer losses than this. At an exact tie with delta, rounding goes against it.
-    too_many_losses = binom.ppf(float(delta) * (1 - 1e-3), counts, 0.5)
+    too_many_losses = binom.ppf(level * (1 - 1e-3), counts, 0.5)
     powers = np.minimum(binom.cdf(too_many_losses - 1, counts, 1 - wins), 1 - miss)
     return np.minimum.accumulate(powers[::-1])[::-1]

@@ -80,7 +80,9 @@ def loss_range(value: Any) -> tuple[Fraction, Fraction]:
     """The least and the largest value of a loss."""
     ends = [exact(end, "loss_range") for end in listed(value, "loss_range")]
     if len(ends) != 2 or max(map(abs, ends)) > 10**50 or float(ends[1]) - float(ends[0]) < 1e-50:
-        raise InputError(f"loss_range must be a least loss and a larger one, not {quote(value)}")
+        raise InputError(
+            f"loss_range must be a least loss and a larger one, within ±1e50, not {quote(value)}"
+        )
     return ends[0], ends[1]
 
 
@@ -115,10 +117,10 @@ def function(value: T, name: str) -> T:
 
 
 def path(value: object, name: str = "path") -> Path:
-    """The name of a file or a folder."""
-    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+    """The name of a file or a folder. A leading ``~`` is the home folder, as in a shell."""
+    if not isinstance(value, str | os.PathLike) or not value or "\0" in str(value):
         raise InputError(f"{name} must be the name of a file, not {quote(value)}")
-    return Path(value)
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib's raises for an unknown user)
 
 
 def is_list(value: object) -> bool:

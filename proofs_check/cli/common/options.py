@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 Reader = Callable[..., "Table"]
 F = TypeVar("F", bound=Callable[..., Any])
 
+PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".csv")
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed = click.option("--seed", type=int, help="The random seed.  [default: a new one, which is printed]")
 workers = click.option(
@@ -129,13 +131,26 @@ def reading(function: Callable[..., None]) -> Callable[..., None]:
 
 def check_not_an_input(out: str | None, *inputs: str | None) -> None:
     """Refuse to write over a file that the command reads."""
-    if out is None or not (target := Path(out).expanduser()).exists():
+    from theory.support import arguments
+
+    if out is None or not (target := arguments.path(out, "the output")).exists():
         return
-    for path in (Path(name).expanduser() for name in inputs if name is not None):
+    for path in (arguments.path(name) for name in inputs if name is not None):
         if path.exists() and path.samefile(target):
             raise InputError(
                 f"{out} is an input, and writing to it would lose its content; name another file"
             )
+
+
+def check_plot_file(file: str | None) -> None:
+    """Refuse a ``--plot`` that cannot be written, before the slow work whose result it draws."""
+    from proofs_check.engine.files import require_writable
+
+    if file is None:
+        return
+    if Path(file).suffix.lower() not in PLOT_SUFFIXES:
+        raise InputError(f"--plot needs a file that ends in one of {', '.join(PLOT_SUFFIXES)}, not {file!r}")
+    require_writable(file)
 
 
 def running(function: Callable[..., None]) -> Callable[..., None]:

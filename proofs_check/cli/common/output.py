@@ -22,13 +22,15 @@ _COLORS = {
 
 
 def print_json(data: Any) -> None:
-    """Strict JSON: fractions and overlong integers are text, and infinity is null."""
-    say(json.dumps(_json_ready(data), indent=2, allow_nan=False))
+    """Strict JSON: fractions, overlong integers and a user's own objects are text, and infinity is null."""
+    say(json.dumps(_json_ready(data), indent=2, allow_nan=False, default=str))
 
 
 def _json_ready(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # An array or a number of NumPy's.
+        value = value.tolist()
     if isinstance(value, Mapping):
-        return {key: _json_ready(item) for key, item in value.items()}
+        return {str(key): _json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_json_ready, value))
     if isinstance(value, Fraction) or (isinstance(value, int) and value.bit_length() > 10_000):

@@ -82,10 +82,10 @@ def _enforce_interrupts() -> None:
     signal.set_wakeup_fd(sender.detach())
 
     def watch() -> None:
-        with receiver:
+        with receiver:  # It stays open to the end, since a second Ctrl-C is written to it too.
             while receiver.recv(1) != bytes([signal.SIGINT]):
                 pass
-        time.sleep(GRACE_SECONDS)
-        os._exit(INTERRUPTED)
+            time.sleep(GRACE_SECONDS)
+            os._exit(INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()

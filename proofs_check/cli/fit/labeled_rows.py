@@ -15,11 +15,11 @@ _FORMULA = re.compile(r"\s*[-+=@].", re.DOTALL)
 
 def write_labeled_rows(path: str, train: Dataset, tables: Sequence[Table], labels: Sequence[Any]) -> None:
     """Write every column of ``tables`` as CSV, under the training table's names where they match."""
-    training = train.reading.table
+    training = train.schema.table
     rows = pd.concat(
-        [_cells_by_column(table, training, train.reading.label) for table in tables], ignore_index=True
+        [_cells_by_column(table, training, train.schema.label) for table in tables], ignore_index=True
     )
-    rows[training.keys[train.reading.label]] = labels
+    rows[training.keys[train.schema.label]] = labels
     spellings = {
         key: name for table in reversed(tables) for key, name in zip(table.keys, table.names, strict=True)
     }

@@ -44,7 +44,7 @@ def fit_and_print(name: str, model: Any, *, as_json: bool, delta: str, m: str, *
         from proofs_check import figures
 
         X, y = data.train
-        figures.save(model, given["plot"], X=X, y=y, unlabeled=data.unlabeled, names=data.train.reading.names)
+        figures.save(model, given["plot"], X=X, y=y, unlabeled=data.unlabeled, names=data.train.schema.names)
     if as_json:
         print_json({key: value for section in answer for key, value in section.fields.items()})
     else:

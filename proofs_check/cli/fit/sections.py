@@ -9,7 +9,7 @@ from proofs_check.cli import learner_options
 from proofs_check.cli.certify import guarantee_fields
 from proofs_check.cli.fit.data import FitData
 from proofs_check.cli.fit.labeled_rows import write_labeled_rows
-from simulations.evaluation import assessment, rules
+from simulations.evaluation import fitted_model, rules
 from simulations.learners.common import protocol
 from theory.support.formatting import counted, show
 from theory.support.numbers import Number
@@ -28,7 +28,7 @@ class Section(NamedTuple):
 
 def setting(name: str, model: Any, data: FitData, seed: int | None) -> Section:
     """The learner, the data, the parameters and the classes."""
-    *columns, label = data.train.reading.names
+    *columns, label = data.train.schema.names
     fields = {"learner": name, "n": len(data.train.y), "columns": columns, "label": label}
     lines = [f"{name} on {data.train!r}"]
     settings = learner_options.spelled_settings(model)
@@ -38,7 +38,7 @@ def setting(name: str, model: Any, data: FitData, seed: int | None) -> Section:
         lines.append(f"Settings: {', '.join(settings)}")
     if not is_regressor(model):
         fields["classes"] = classes = model.classes_.tolist()
-        if len(kept := list(data.train.reading.classes or ())) == 1:
+        if len(kept := list(data.train.schema.classes or ())) == 1:
             lines.append(f"Classes: +1 is {kept[0]}, and -1 is the rest")
         elif len(classes) != 2:
             lines.append(f"Classes: {', '.join(map(str, classes))}")
@@ -59,7 +59,7 @@ def stopping(model: Any) -> Section:
 def hypothesis(model: Any, data: FitData) -> Section:
     """The weights, threshold, means and priors that were found."""
     summary = protocol.summary(model)
-    names = data.train.reading.names
+    names = data.train.schema.names
     arrays = {"weights": summary.weights, "means": summary.means, "priors": summary.priors}
     fields = {key: array.tolist() for key, array in arrays.items() if array is not None}
     if rule := summary.threshold_rule:
@@ -72,7 +72,7 @@ def errors(model: Any, data: FitData) -> Section:
     lines = []
     if work := protocol.summary(model).work:
         lines.append("Work: " + ", ".join(f"{unit} {count:,}" for unit, count in work.items()))
-    measures = assessment.measures(model, *data.samples)
+    measures = fitted_model.measures(model, *data.samples)
     for key, title in _ERROR_TITLES.items():
         examples = data.train if key == "e_in" else data.test
         if examples and key in measures:
@@ -85,7 +85,7 @@ def errors(model: Any, data: FitData) -> Section:
 
 def guarantee(model: Any, data: FitData, delta: Number, m: int) -> Section:
     """A limit on E_out, or the reason why there is none."""
-    found = assessment.guarantee(model, *data.samples, data.unlabeled, delta=delta, m=m)
+    found = fitted_model.guarantee(model, *data.samples, data.unlabeled, delta=delta, m=m)
     if isinstance(found, str):
         fields = {"e_out_limit": None, "guarantee": None, "no_guarantee": found}
         return Section(fields, [f"No limit on E_out: {found}."])
@@ -111,7 +111,7 @@ def labels_found(model: Any, data: FitData, out: str | None) -> Section:
 
 def repeated_fits(model: Any, data: FitData, trials: str, seed: int | None) -> Section:
     """The mean errors and work of a randomized learner, over more fits to the same data."""
-    means = assessment.repeat(model, data.fit, *data.samples, trials=trials, seed=seed)
+    means = fitted_model.repeat(model, data.fit, *data.samples, trials=trials, seed=seed)
     count = means["e_in"].trials
     lines = [f"Means of {counted(count, 'more fit')}, ± a standard error:"]
     lines += [f"  {_ERROR_TITLES.get(key, key)} = {mean.brief()}" for key, mean in means.items()]

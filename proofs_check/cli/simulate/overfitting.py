@@ -1,6 +1,5 @@
 """``shatterlab simulate overfitting``: where a polynomial of high degree does worse than a simple one."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -33,11 +32,7 @@ def overfitting(plot: str | None, as_json: bool, **settings: Any) -> None:
       shatterlab simulate overfitting --noise 0,0.5,1,1.5 --plot map.png
       shatterlab simulate overfitting --n 80,120 --complexity 5,10,20,50
     """
-    if plot is not None:
-        from proofs_check.figures.exporting import FORMATS, save  # Matplotlib is slow to import.
-        from theory.support import arguments
-
-        arguments.one_of(Path(plot).suffix[1:].lower(), "the file type of --plot", FORMATS)
+    options.check_plot_file(plot)
     found = simulations.overfitting_map(**settings)
     run = found.table[0].overfit
     if as_json:
@@ -48,7 +43,9 @@ def overfitting(plot: str | None, as_json: bool, **settings: Any) -> None:
         explain_unstable(cell.overfit for cell in found.table)
         say(f"{counted(run.trials, 'trial')}, seed {run.seed}")
     if plot is not None:
-        save(found, plot)
+        from proofs_check import figures  # Matplotlib is slow to import.
+
+        figures.save(found, plot)
         note(f"Wrote {plot}")
 
 

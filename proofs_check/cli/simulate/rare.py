@@ -28,7 +28,6 @@ def rare(name: str, n: str, eps: str, mu: str | None, as_json: bool, **run: Any)
       shatterlab simulate rare --n 10000 --mu 0.5 --eps 0.2
       shatterlab simulate rare rays --n 20000 --eps 0.1
     """
-    from theory.probabilities.rays_tail import log_rays_tail
 
     run = {key: value for key, value in run.items() if value is not None}
     if name == "deviation":
@@ -37,7 +36,7 @@ def rare(name: str, n: str, eps: str, mu: str | None, as_json: bool, **run: Any)
         bound = log_bound(theory.hoeffding, n=n, eps=eps)
     elif mu is None:
         estimate = simulations.rare_bad_data(theory.Rays(), n=n, eps=eps, **run)
-        exact = if_known(log_rays_tail, n=n, eps=eps)
+        exact = if_known(theory.log_bad_data_probability, theory.Rays(), n=n, eps=eps, exact=False)
         bound = log_bound(theory.vc_bound, n=n, eps=eps, growth=theory.Rays())
     else:
         raise click.UsageError("--mu is for 'deviation'; the rays have every E_out")

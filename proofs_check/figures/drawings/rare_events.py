@@ -10,7 +10,6 @@ import simulations
 import theory
 from proofs_check.figures.gallery import drawing
 from proofs_check.figures.style import BLUE, GRAY, INK, PALE, SIMULATED, VERMILION
-from theory.probabilities.rays_tail import log_rays_tail
 from theory.support import arguments
 
 
@@ -25,7 +24,7 @@ def rare_events(axes: Any, *, seed: int, eps: float = 0.1) -> None:
     arguments.real(eps, "eps", least=0.015)  # The exact law is known up to N = 1e6.
     largest_n = math.ceil(200 / gap**2)  # The bound has fallen below 1 by then.
     sizes = np.linspace(largest_n / 40, largest_n, 40).round().astype(int)
-    law = np.array([log_rays_tail(n=n, eps=gap) for n in sizes])
+    law = np.array([theory.log_bad_data_probability(theory.Rays(), n=n, eps=gap, exact=False) for n in sizes])
     bound = np.asarray(theory.vc_bound.log_probability(n=sizes, eps=gap, growth=rays))
     simulated_sizes = sizes[3::4]
     exact = law[3::4]

@@ -39,6 +39,16 @@ def test_a_file_of_losses_or_probabilities():
     assert brier["e_out_limit"] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("rows", ["0,-1\n1,1\n\n\n", "0,−1\n1,+1\n", "0,-1.0\n1,1.0\n"])
+def test_a_part_keeps_its_name_however_its_number_is_written(rows):
+    assert [x["part"] for x in answer("- --losses x --by g", f"x,g\n{rows}")["parts"]] == ["-1", "1"]
+
+
+def test_one_long_name_of_a_group_is_not_paid_for_in_every_row():
+    table = "x,g\n" + "0,a\n1,b\n" * 10**5 + f"0,{'c' * 10**5}\n"
+    assert answer("- --losses x --groups g", table)["n"] == 3
+
+
 def test_sizes_say_their_power():
     assert answer("--e-out-limit 0.05 --e-out 0.04 --power 0.8")["n"] == 2869
     assert answer("--difference 0.02 --disagreement 0.1")["n"] == 2100
@@ -54,6 +64,13 @@ def test_sizes_say_their_power():
         ("- --truth y --prediction p", "y,p\n1,1\n-1,0\n", "spells differently"),
         ("- --truth y --prediction p --loss squared", "y,p\n1,0.8\n0,0.3\n", "needs a loss range"),
         ("- --truth kind --prediction guess --loss brier", PETS, "true and false"),
+        ("- --truth y --prediction p", "y,p\n0.5,1\n0,0\n", "--loss brier"),
+        ("- --truth y --prediction p", f"y,p\na,a\nb,a\n{'c' * 501},a\n", "over 500 characters"),
+        ("- --losses ''", "x\n0.5\n", "no single column ''"),
+        ("~no-such-user/a.csv", "", "No such file"),
+        ("--difference 0.1 --disagreement 0.2 --delta 1e-999", "", "delta / m must be at least"),
+        ("--e-out-limit 1e-400 --e-out 0", "", "too many examples"),
+        ("--e-out-limit 0.1 --e-out 0 --power 0.9999999999999", "", "to 0.999999999,"),
         ("- --errors 3", PETS, "a FILE with its columns"),
     ],
 )

@@ -17,10 +17,24 @@ else:  # A worker imports this file while it starts.
     os.kill(os.getpid(), signal.SIGINT)
 """
 
+INTERRUPTED_TWICE = """
+import signal, time
+from proofs_check.cli.common import program
+
+program.GRACE_SECONDS = 100
+program._enforce_interrupts()
+signal.signal(signal.SIGINT, lambda *_: None)
+for _ in range(2):
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(0.1)
+print(3)
+"""
+
 
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-def test_a_worker_that_is_still_starting_ignores_ctrl_c(tmp_path):
-    (script := tmp_path / "command.py").write_text(INTERRUPTED_WORKER)
+@pytest.mark.parametrize("source", [INTERRUPTED_WORKER, INTERRUPTED_TWICE], ids=["starting worker", "twice"])
+def test_ctrl_c_prints_no_traceback(source, tmp_path):
+    (script := tmp_path / "command.py").write_text(source)
     done = subprocess.run(
         [sys.executable, script],
         capture_output=True,

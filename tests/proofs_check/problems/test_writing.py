@@ -8,9 +8,11 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from proofs_check import problem_sets
+from proofs_check import Problem, problem_sets, write_problem_sets
 from proofs_check.cli import main
 from proofs_check.problems.class_list import read_class_list
+from theory import InputError
+from theory.support import progress
 
 OWN_KIND = """
 from proofs_check import Problem, problem_kind
@@ -90,11 +92,19 @@ def test_the_exports_mark_the_keys_answers_as_right(option):
         "Ada Lovelace\r\n\r\nBo Li\r\n",
         "Week 3\nID;First name;Last name;Email\n1;Ada;Lovelace;a@example.org\n2;Bo;Li;b@example.org\n",
         '\ufeffSTUDENT,Section\n"Ada Lovelace",1\nBo Li,2\n',
+        "Student,ID\n    Points Possible,\nAda Lovelace,1\nBo Li,2\n",
+        "Name,First name,Last name\nAda Lovelace,Ada,Lovelace\nBo Li,Bo,Li\n",
     ],
 )
 def test_a_class_list_as_people_save_it(text):
     Path("class.csv").write_bytes(text.encode())
     assert read_class_list("class.csv") == ["Ada Lovelace", "Bo Li"]
+
+
+def test_a_line_break_in_a_cell_parts_the_words_of_a_name():
+    Path("class.csv").write_text('Name\n"Ada\nLovelace"\n')
+    [one] = json.loads(run("--students class.csv --chapter bounding --json").stdout)
+    assert one["student"] == "Ada Lovelace"
 
 
 @pytest.mark.parametrize(
@@ -107,6 +117,10 @@ def test_a_class_list_as_people_save_it(text):
         ("--chapter grwth", "growth"),
         ("--kinds twice.txt", ".py file"),
         ("--out .", "not an empty folder"),
+        ("--out twice.txt/set", "is no folder"),
+        ("--title ''", "1 to 200 characters"),
+        ("--title a\x07b", "control character"),
+        ("--title a\udcffb", "not UTF-8"),
     ],
 )
 def test_bad_input_is_named_and_writes_nothing(line, cause):
@@ -114,3 +128,55 @@ def test_bad_input_is_named_and_writes_nothing(line, cause):
     result = run(line)
     assert (result.exit_code, [path.name for path in Path().iterdir()]) == (2, ["twice.txt"])
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('Al\n"Bo\nCy\n', "line 2: a quote is never closed"),
+        ("Name,ID\nAl,1\n,2\n", "line 3: the student has no name"),
+        ("x" * 200_000, "not a class list"),
+        ("x" * 201, "1 to 200 characters"),
+    ],
+    ids=["quote", "no name", "huge", "long"],
+)
+def test_a_damaged_class_list_is_refused(text, cause):
+    Path("class.csv").write_text(text)
+    assert cause in run("--students class.csv").stderr
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"question": " "}, {"solution": None}, {"question": "a\x07"}, {"points": [1]}, {"points": [(0, 10**9)]}],
+)
+def test_a_problem_that_no_sheet_could_show_is_refused(fault):
+    with pytest.raises(InputError):
+        Problem(**{"parameters": {}, "question": "Why?", "answer": 1, "solution": "So."} | fault)
+
+
+def test_any_parameters_reach_json():
+    parameters = '{"n": __import__("numpy").int64(3), (1, 2): {5}}'
+    Path("own.py").write_text(OWN_KIND.replace('{"n": n}', parameters))
+    assert json.loads(run("--kinds own.py --json").stdout)[0]["parameters"] == {"n": 3, "(1, 2)": "{5}"}
+
+
+def test_a_link_in_a_formula_is_refused():
+    Path("own.py").write_text(OWN_KIND.replace('"Hidden."', r'r"$\href{page}{x}$"'))
+    assert "cannot typeset" in run("--kinds own.py").stderr
+
+
+@pytest.mark.parametrize("problems", [[], None, [1]])
+def test_only_drawn_problems_are_written(problems):
+    with pytest.raises(InputError, match="problems must be a list"):
+        write_problem_sets("set", problems)
+
+
+def test_ctrl_c_while_the_files_are_written_leaves_none():
+    def interrupt(task, share):
+        if task == "Writing files" and share > 0.7:
+            raise KeyboardInterrupt
+
+    problems = problem_sets(2, seed=1, chapters="bounding")
+    with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
+        write_problem_sets("set", problems)
+    assert not any(Path("set").iterdir())

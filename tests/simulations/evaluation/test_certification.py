@@ -54,6 +54,9 @@ def test_copies_earn_a_guarantee_only_as_groups():
         ({"model": LogisticRegression()}, "not fitted"),
         ({"y": np.where(TEST[1] > 0, "a", "b")}, "no label of the test set"),
         ({"loss": lambda y, guess: np.mean(y != guess)}, "not their mean"),
+        ({"model": LogisticRegression}, "must be a scikit-learn estimator"),
+        ({"model": LinearRegression().fit(TRAIN[0], TRAIN[0]), "loss_range": (0, 1)}, "one output for each"),
+        ({"loss": lambda y, guess: [[1], [1, 2]]}, "equal length"),
         ({"loss": "log"}, "brier"),
     ],
 )

@@ -169,7 +169,7 @@ def test_a_column_of_words_is_skipped_with_or_without_a_gap(table, header):
 def test_named_columns_of_words_become_indicators(table):
     train = table("color,ripe,y\nred,True,1\nGreen,False,0\nblue,TRUE,1\ngreen,False,0\n")
     found = train.examples(columns=["color", "ripe"])
-    assert found.reading.names == ["color=blue", "color=Green", "color=red", "ripe=True", "y"]
+    assert found.schema.names == ["color=blue", "color=Green", "color=red", "ripe=True", "y"]
     assert found.X.tolist() == [[0, 0, 1, 1], [0, 1, 0, 0], [1, 0, 0, 1], [0, 1, 0, 0]]
     test = table("ripe,color,y\nfalse,RED,1\ntrue,pink,0\n").examples_like(found)
     assert test.X.tolist() == [[0, 0, 1, 0], [0, 0, 0, 1]]
@@ -216,7 +216,7 @@ def test_a_decimal_comma_is_no_separator(table, separator):
 def test_months_with_a_point_are_dates(tmp_path):
     path = tmp_path / "sales.csv"
     path.write_text("month,x,sales\n" + "".join(f"{m:02}.2022,{m * m},{3 * m}\n" for m in range(1, 13)))
-    assert read_table(path).examples(regression=True).reading.names == ["x", "sales"]
+    assert read_table(path).examples(regression=True).schema.names == ["x", "sales"]
 
 
 @pytest.mark.parametrize("place", [-1, 0, 1])

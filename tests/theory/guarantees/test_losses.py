@@ -135,3 +135,10 @@ def test_a_size_for_a_difference_has_its_power():
 def test_bad_input_is_named(given, cause):
     with pytest.raises(InputError, match=cause):
         certify(**given)
+
+
+def test_masked_losses_and_missing_groups_are_refused():
+    with pytest.raises(InputError, match="masked"):
+        certify(losses=np.ma.array([0, 1], mask=[False, True]))
+    with pytest.raises(InputError, match="none missing"):
+        certify(losses=[0, 1], groups=["a", float("nan")])

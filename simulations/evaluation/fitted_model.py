@@ -1,4 +1,4 @@
-"""A fitted model's errors on given examples, and the guarantee that they earn."""
+"""What ``shatterlab fit`` says of a fitted model: its errors, and the guarantee that they earn."""
 
 from collections.abc import Callable
 from typing import Any, Unpack
