@@ -86,7 +86,7 @@ def log_bound(bound: "theory.Bound", **setting: Any) -> tuple[str, float]:
     return bound.name, bound.log_probability(**setting)
 
 
-def if_known(exact: Callable[..., Any], *args: Any, **setting: Any) -> Any:
+def if_known(exact: Callable[..., Any], /, *args: Any, **setting: Any) -> Any:
     """The result of ``exact``, or None if it refuses the arguments as too large to compute exactly."""
     try:
         return exact(*args, **setting)
