@@ -22,6 +22,7 @@ from .figures import figure as figure
 from .figures import figure_names as figure_names
 from .inequalities.deciding import prove as prove
 from .inequalities.findings import Finding as Finding
+from .playground.building.page import write_playground as write_playground
 from .problems.problem import Problem as Problem
 from .problems.problem import problem_kind as problem_kind
 from .problems.sets import problem_sets as problem_sets

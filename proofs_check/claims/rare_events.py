@@ -11,7 +11,6 @@ from proofs_check.engine.lab import Lab
 from proofs_check.engine.topics import Topic
 from simulations import Proportion
 from simulations.experiments.rare_events.experiment import rare_bad_data, rare_deviation
-from theory.probabilities.rays_tail import log_rays_tail
 
 topic = Topic(
     place=72,
@@ -50,7 +49,7 @@ def vc_bound_rare(lab: Lab) -> Iterator[Evidence]:
         what = f"At N = {n:,}, the simulated P(BAD)"
         simulate = partial(rare_bad_data, rays, n=n, eps=0.1)
         bound = theory.vc_bound.probability(n=n, eps=0.1, growth=rays)
-        law = math.exp(log_rays_tail(n=n, eps=0.1))
+        law = math.exp(theory.log_bad_data_probability(theory.Rays(), n=n, eps=0.1, exact=False))
         yield lab.respects(what, simulate, bound)
         yield lab.respects(
             f"{what}, set against 1e-{powers_of_ten} times the VC bound,", simulate, bound / 10**powers_of_ten

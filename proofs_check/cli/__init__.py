@@ -13,6 +13,7 @@ from proofs_check.cli import (
     falsify,
     fit,
     growth,
+    playground,
     plot,
     problems,
     prove,
@@ -40,6 +41,7 @@ def main() -> None:
 
 for _command in (
     report.report,
+    playground.playground,
     check.check,
     plot.plot,
     problems.problems,

@@ -15,12 +15,12 @@ from proofs_check.prover.checker import (
     OutOfTimeError,
     RejectedError,
     check,
-    node,
 )
 from proofs_check.prover.exposition import obstacles, text_of
 from proofs_check.prover.language import as_text, parse_goal, parse_where
 from proofs_check.prover.language.points import Truth, truth_at
 from proofs_check.prover.language.printing import exact_text
+from proofs_check.prover.language.reading import as_typed
 from proofs_check.prover.search import search
 from theory import InputError
 from theory.support import arguments, progress
@@ -84,15 +84,7 @@ def prove(inequality: str, where: str | None = None, *, seconds: Number = 10) ->
         finding = Finding(proofs=[proof])
     else:
         finding = _undecided(goal, witnesses, left, bool(proof))
-    return replace(finding, goal=_as_typed(goal, text), whole=sorted(goal.whole))
-
-
-def _as_typed(goal: Goal, inequality: str) -> Goal:
-    """For display. A tree holds a >= b as b <= a."""
-    claim = goal.conclusion
-    if claim.op in ("<=", "<") and not {">", "≥"}.isdisjoint(inequality):
-        return goal.showing(node(claim.op.replace("<", ">"), *claim.args[::-1]))
-    return goal
+    return replace(finding, goal=as_typed(goal, text), whole=sorted(goal.whole))
 
 
 def _take_turns(

@@ -1,5 +1,8 @@
-"""The report: one HTML file that needs no network, and can be read without its script."""
+"""The report: one HTML file that needs no network, and can be read without its script.
 
-from proofs_check.report.page import report_html, write_report
+The playground draws with this package's charts, so importing it loads nothing more.
+"""
 
-__all__ = ["report_html", "write_report"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -38,6 +38,11 @@ def mathml(latex: str, display: bool = False) -> str:
     markup = re.sub(r"&amp;(?=#x[0-9A-Fa-f]+;)", "&", tostring(tree, encoding="unicode"))
     if "\\" in markup or any("href" in element.attrib for element in tree.iter()):
         raise InputError(f"cannot typeset {latex}")
+    return respaced(markup)
+
+
+def respaced(markup: str) -> str:
+    """HTML with latex2mathml's formulas in it, spaced more nearly as TeX would."""
     for pattern, replacement in _SPACING_FIXES.items():
         markup = re.sub(pattern, replacement, markup)
     return markup

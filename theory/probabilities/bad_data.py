@@ -11,6 +11,7 @@ from theory.hypothesis_sets.base import HypothesisSet
 from theory.hypothesis_sets.finite import FiniteHypotheses, IndependentHypotheses
 from theory.hypothesis_sets.line import Intervals, Rays
 from theory.probabilities import deviation, order_statistics
+from theory.probabilities.rough_order_statistics import log_tails
 from theory.special.roots import least
 from theory.support import arguments
 from theory.support.errors import InputError, TooLargeError
@@ -18,6 +19,8 @@ from theory.support.formatting import log_of, printable, quote, show
 from theory.support.numbers import Number
 
 Hypotheses: TypeAlias = HypothesisSet | IndependentHypotheses | FiniteHypotheses
+
+MAX_N_IN_FLOATS = 10**6
 
 MAX_SAMPLES = 500_000
 """The limit on the different samples over which overlapping hypotheses are enumerated."""
@@ -83,7 +86,7 @@ def _exactly(hypotheses: Hypotheses, n: int, eps: Fraction) -> Fraction:
     )
 
 
-def log_bad_data_probability(hypotheses: Hypotheses, *, n: Number, eps: Number) -> float:
+def log_bad_data_probability(hypotheses: Hypotheses, *, n: Number, eps: Number, exact: bool = True) -> float:
     """Compute the natural logarithm of P(BAD).
 
     For independent hypotheses it needs no exact fraction, so ``m`` and ``n`` may be huge.
@@ -96,6 +99,9 @@ def log_bad_data_probability(hypotheses: Hypotheses, *, n: Number, eps: Number) 
         The number of examples.
     eps : float or Fraction
         The tolerance, above 0.
+    exact : bool, default True
+        If false, rays and intervals are computed in floats, to about nine digits, and ``n`` may be up to
+        a million.
 
     Returns
     -------
@@ -112,6 +118,9 @@ def log_bad_data_probability(hypotheses: Hypotheses, *, n: Number, eps: Number) 
     >>> round(log_bad_data_probability(IndependentHypotheses(m=10**9), n=10**6, eps=0.1), 2)
     -20120.52
     """
+    if not arguments.flag(exact, "exact") and isinstance(hypotheses, Rays | Intervals):
+        size = arguments.whole(n, "n", most=MAX_N_IN_FLOATS)
+        return _log_in_floats(hypotheses, size, arguments.positive(eps, "eps"))
     if not isinstance(hypotheses, IndependentHypotheses):
         return log_of(bad_data_probability(hypotheses, n=n, eps=eps))
     # P(BAD) = 1 - exp(-hazard), and each hypothesis adds -log(1 - p) to the hazard.
@@ -124,6 +133,18 @@ def log_bad_data_probability(hypotheses: Hypotheses, *, n: Number, eps: Number) 
         log_hazard_of_one = log_p if log_p < -40 else math.log(-_log_one_minus_exp(log_p))
         log_hazard = float(np.logaddexp(log_hazard, math.log(m) + log_hazard_of_one))
     return log_hazard if log_hazard < -40 else _log_one_minus_exp(-math.exp(log_hazard))
+
+
+def _log_in_floats(hypotheses: Rays | Intervals, n: int, eps: Fraction) -> float:
+    if eps >= 1:
+        return -math.inf
+    if n <= 100 or eps > 0.999:  # Near 1, rounding eps would spoil 1 - eps.
+        return log_of(_exactly(hypotheses, n, eps))
+    if n * eps**2 <= 4 and n**2 * eps > 10**7:
+        raise TooLargeError("where n eps^2 is at most 4, n^2 eps must be at most 1e7")
+    return float(
+        log_tails(np.array([n], float), np.array([eps], float), isinstance(hypotheses, Intervals))[0]
+    )
 
 
 def bad_data_tolerance(hypotheses: Hypotheses, *, n: Number, delta: Number, decimals: int = 4) -> Fraction:

@@ -5,7 +5,7 @@ job runs the same function uncompiled. So does every job where Numba is missing,
 
 Both ways must give the same bits. Uncompiled, NumPy keeps a narrow integer narrow, and its default
 integer may have only 32 bits, so a kernel says ``np.int64`` wherever it needs that many.
-Kernels are called from Python, and call only helpers.
+Kernels are called from Python with positional arguments, and call only helpers.
 """
 
 import threading
@@ -25,7 +25,7 @@ STEP_SECONDS = 1e-6
 allowance = 0.5
 """The seconds that this process may still spend in uncompiled kernels. It starts at Numba's import time."""
 
-_new_helpers: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, Any]]] = []
+_new_helpers: list[tuple[Callable[..., Any], Callable[..., Any], Any]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _lock = threading.Lock()
 
@@ -84,14 +84,14 @@ def _compile(function: Callable[..., Any]) -> None:
 
     with _lock:
         while _new_helpers:
-            name, choose, options = _new_helpers.pop()
-            overload(name, strict=False, jit_options={"error_model": "numpy", **options})(choose)
+            called, choose, options = _new_helpers.pop()
+            overload(called, strict=False, jit_options=options)(choose)
         _compiled.setdefault(function, cached_jit(function))
 
 
 def compile_as(function: F, choose: Callable[..., Any], **options: Any) -> F:
     """Let kernels call ``function``. Numba compiles what ``choose`` gives for the arguments' types."""
-    _new_helpers.append((function, choose, options))
+    _new_helpers.append((function, choose, {"error_model": "numpy", **options}))
     return function
 
 

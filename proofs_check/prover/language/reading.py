@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from proofs_check.prover.checker import Expr, Goal
+from proofs_check.prover.checker import Expr, Goal, node
 from proofs_check.prover.language.parser import Parser, Signature, all_of
 
 WHOLE = frozenset({"n", "N"})
@@ -66,6 +66,14 @@ def parse_goal(statement: object, where: object = None) -> Goal:
     usual = WHOLE.union(*map(limits_of_sums, (*goal.hypotheses, goal.conclusion)))
     whole = frozenset(name for name in goal.variables if conditions.is_whole.get(name, name in usual))
     return Goal(goal.hypotheses, goal.conclusion, whole)
+
+
+def as_typed(goal: Goal, inequality: str) -> Goal:
+    """For display. A tree holds a >= b as b <= a."""
+    claim = goal.conclusion
+    if claim.op in ("<=", "<") and not {">", "≥"}.isdisjoint(inequality):
+        return goal.showing(node(claim.op.replace("<", ">"), *claim.args[::-1]))
+    return goal
 
 
 def limits_of_sums(expr: Expr) -> Iterator[str]:

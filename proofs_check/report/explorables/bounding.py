@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
 
 import theory
 from proofs_check.examples.point_sets import TEXTBOOK_SETS
 from proofs_check.report.chart import Axis, Chart, box, mark, number_text, text
+from proofs_check.report.explorables.common.bounding_table import COLUMNS, ROWS, table_around
 from proofs_check.report.explorables.common.curves import Curve, named_curves
 from proofs_check.report.explorables.views import (
     Choice,
@@ -28,8 +28,6 @@ _GROWTH = Chart(
     Axis(0.5, 20.5, "number of points N", (1, 5, 10, 15, 20)),
     Axis(1, 2e6, "labellings", (1, 100, 1e4, 1e6), log=True),
 )
-_ROWS = range(1, 9)
-_COLUMNS = range(1, 7)
 
 Row = tuple[int, ...]
 
@@ -69,48 +67,16 @@ def growth(seed: int, name: str, n: int) -> View:
     return View(picture, readouts, f"{shattered} {breaks}")
 
 
-def _cell_corner(n: int, k: int) -> tuple[int, int]:
-    return 76 * k - 20, 35 * n + 20
-
-
-@cache
-def _table() -> str:
-    headings = [text(_cell_corner(1, k)[0] + 36, 36, f"k = {k}", "faint") for k in _COLUMNS]
-    headings += [text(56, _cell_corner(n, 1)[1] + 16, f"N = {n}", "faint end") for n in _ROWS]
-    cells = (
-        text(x + 36, y + 16, theory.bounding_function(n, k), "" if n >= k else "faint")
-        + box(x, y, 72, 32, "handle", data_set=f"n={n - 1} k={k - 1}")
-        for n, k in product(_ROWS, _COLUMNS)
-        for x, y in [_cell_corner(n, k)]
-    )
-    return "".join([*headings, *cells])
-
-
 @explorable(
     "b-recursion",
     "Fill in the table",
-    n=Stepper("Points N", _ROWS, 4),
-    k=Stepper("Break point k", _COLUMNS, 3),
+    n=Stepper("Points N", range(1, ROWS + 1), 4),
+    k=Stepper("Break point k", range(1, COLUMNS + 1), 3),
 )
 def bounding_table(seed: int, n: int, k: int) -> View:
     """Click a cell of $B(N,k)$. Away from the edges, it is the sum of the cell above it and that
     cell's left neighbour."""
-    value = theory.bounding_function(n, k, "recursion")
-    parents = [(n - 1, k), (n - 1, k - 1)] if n > 1 and k > 1 else []
-    if parents:
-        terms = " + ".join(str(theory.bounding_function(*parent)) for parent in parents)
-        sentence = f"B({n}, {k}) = B({n - 1}, {k}) + B({n - 1}, {k - 1}) = {terms} = {value}."
-    elif k == 1:
-        sentence = "With break point 1 no point may take both labels, so there is just one dichotomy."
-    else:
-        sentence = "One point is fewer than k, so nothing is forbidden: it takes both labels."
-    highlighted = [box(*_cell_corner(*cell), 72, 32, "cell parent") for cell in parents]
-    readouts = [
-        Readout("By the recursion", show(value), "chosen"),
-        Readout("By the binomial sum", show(theory.bounding_function(n, k, "sum"))),
-        Readout("All labellings, 2^N", show(2**n)),
-    ]
-    return View([*highlighted, box(*_cell_corner(n, k), 72, 32, "cell chosen"), _table()], readouts, sentence)
+    return table_around(n, k, lambda n, k: f"n={n - 1} k={k - 1}")
 
 
 def split(n: int, k: int) -> tuple[list[Row], list[Row], list[Row]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import theory
 from proofs_check.report.chart import plane
+from proofs_check.report.explorables.common.obstruction import averages, meeting_hulls
 from proofs_check.report.explorables.views import (
     Choice,
     Player,
@@ -40,29 +41,10 @@ def _weights(points: Any, labels: Labels) -> Any:
     return _LINES.realize(points, labels).weights
 
 
-def _averages(points: Any, labels: Labels) -> list[dict[int, Any]]:
-    """An average of circles and an equal average of crosses, as the share of each point in them."""
-    found = _LINES.realize(points, labels)
-    shares = found.obstruction or ()
-    sides = [[i for i in found.culprits if labels[i] == label] for label in (1, -1)]
-    return [{i: shares[i] / sum(shares[j] for j in side) for i in side} for side in sides]
-
-
-def _obstruction(points: Any, labels: Labels) -> str:
-    """The hull of the circles and that of the crosses, and a ring where they meet."""
-    circles, crosses = _averages(points, labels)
-    meeting = [sum(share * points[i][axis] for i, share in circles.items()) for axis in (0, 1)]
-    return (
-        _CHART.path([points[i] for i in circles], "hull plus-side", closed=True)
-        + _CHART.path([points[i] for i in crosses], "hull minus-side", closed=True)
-        + _CHART.dots([meeting], "ring bad", 17)
-    )
-
-
 def _obstruction_readout(points: Any, labels: Labels) -> Readout:
     sums = (
         " + ".join(f"{share} {'ABCD'[i]}".removeprefix("1 ") for i, share in average.items())
-        for average in _averages(points, labels)
+        for average in averages(labels, _LINES.realize(points, labels))
     )
     return Readout("The ringed spot", " = ".join(s.replace(" ", "\N{NO-BREAK SPACE}") for s in sums), "bad")
 
@@ -89,7 +71,7 @@ def _line_or_obstruction(points: Any, labels: Labels) -> View:
             sentence = "This line gives the labels: they are all alike, so it has all the points on one side."
         witness = Readout("Weights, bias first", ", ".join(map(str, weights)).replace("-", "−"), "fit")
     else:
-        background = _obstruction(points, labels)
+        background = meeting_hulls(_CHART, points, labels, _LINES.realize(points, labels))
         sentence = (
             "No line can do it. The ringed spot lies among the circles and also among the crosses, "
             "so it would have to be on both sides."
@@ -144,10 +126,14 @@ def radon(seed: int, stage: int, layout: str) -> View:
     points = LAYOUTS[layout]
     possible = _LINES.dichotomies(points)
     labels = next(each for each in product((1, -1), repeat=4) if each not in possible)
-    circles, crosses = _averages(points, labels)
+    circles, crosses = averages(labels, _LINES.realize(points, labels))
     picture = [_CHART.dots(points, "dot unlabeled", 10), _letters(points)]
     if stage >= 2:
-        picture = [_obstruction(points, labels), _CHART.marks(points, labels, 10), _letters(points)]
+        picture = [
+            meeting_hulls(_CHART, points, labels, _LINES.realize(points, labels)),
+            _CHART.marks(points, labels, 10),
+            _letters(points),
+        ]
     if stage in (3, 4):
         picture.insert(0, _line_without(points, labels, min(crosses if stage == 3 else circles)))
     sentences = (

@@ -7,8 +7,9 @@ import numpy as np
 
 import theory
 from proofs_check.report.chart import Axis, Chart, number_text, plane, round_ticks
-from proofs_check.report.explorables.common.clouds import ellipses, mistakes, regions, two_clouds
+from proofs_check.report.explorables.common.clouds import ellipses, mistakes, two_clouds
 from proofs_check.report.explorables.common.curves import Curve, named_curves
+from proofs_check.report.explorables.common.regions import regions
 from proofs_check.report.explorables.views import Choice, Readout, Slider, View, explorable
 from simulations import learners
 

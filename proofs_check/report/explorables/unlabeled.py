@@ -6,13 +6,8 @@ from typing import Any
 import numpy as np
 
 from proofs_check.report.chart import plane
-from proofs_check.report.explorables.common.clouds import (
-    ellipses,
-    mistakes,
-    regions,
-    two_clouds,
-    uniform_points,
-)
+from proofs_check.report.explorables.common.clouds import ellipses, mistakes, two_clouds, uniform_points
+from proofs_check.report.explorables.common.regions import regions
 from proofs_check.report.explorables.views import Player, Readout, Stepper, View, explorable
 from simulations import learners
 

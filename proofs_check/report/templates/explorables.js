@@ -8,6 +8,7 @@ function explore(form, { pieces, views }) {
   const position = (name) => Number(form.elements[name][property(name)]);
   const move = (name, to) => (form.elements[name][property(name)] = Number(to));
   const atEnd = (name) => position(name) === Number(form.elements[name].max);
+  const shownText = (name) => form.elements[name].ariaValueText ?? form.elements[name][position(name)].dataset.text;
   const playButton = form.querySelector("[data-plays]");
   const sentence = form.querySelector("[aria-live]");
   let timer = null;
@@ -24,6 +25,9 @@ function explore(form, { pieces, views }) {
     for (const button of all("[data-steps]", form)) {
       const { steps } = button.dataset;
       button.ariaDisabled = String(button.value > 0 ? atEnd(steps) : position(steps) === 0);
+    }
+    for (const link of all("[data-address]", form)) {
+      link.href = link.dataset.address.replace(/{(\w+)}/g, (_, name) => shownText(name).replaceAll(",", ""));
     }
   }
 

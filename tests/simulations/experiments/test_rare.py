@@ -14,7 +14,6 @@ from simulations import Estimate, Proportion
 from simulations.estimates.rare import RareEstimate
 from simulations.experiments.rare_events.experiment import rare_bad_data, rare_deviation
 from simulations.experiments.rare_events.pilot import estimate_rare
-from theory.probabilities.rays_tail import log_rays_tail
 from theory.support.formatting import log_of
 
 rare_rays = partial(rare_bad_data, theory.Rays())
@@ -71,7 +70,9 @@ def test_a_sample_that_is_bad_on_both_sides_counts_once(finds):
 @pytest.mark.parametrize("n", [10_000, 20_000])
 def test_rays_where_the_vc_bound_is_below_one(n, finds):
     law = math.log(2 * special.smirnov(n, 0.1))
-    assert log_rays_tail(n=n, eps=0.1) == pytest.approx(law, abs=1e-8)
+    assert theory.log_bad_data_probability(theory.Rays(), n=n, eps=0.1, exact=False) == pytest.approx(
+        law, abs=1e-8
+    )
     finds(rare_rays(n=n, eps=0.1, relative_error=0.004, seed=0), law, 0.004)
 
 

@@ -51,7 +51,8 @@ class Listing(NamedTuple):
 
 def steps_at_most(entries: Records, *_: Any) -> int:
     """The size of a whole walk: a step of elimination for each choice of all but one of the rank."""
-    rank, n = entries.shape[:2]
+    rank = len(entries)
+    n = len(entries[0])
     return 50 * rank * math.comb(n, min(rank - 1, n // 2))
 
 

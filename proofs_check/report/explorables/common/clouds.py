@@ -4,14 +4,12 @@ The data take no seed, so that a picture makes its point in every report. Halton
 for random numbers: it looks irregular, but leaves no clumps or holes.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from scipy.stats import norm, qmc
 
-from proofs_check.report.chart import Chart, element
+from proofs_check.report.chart import Chart
 
 
 def uniform_points(count: int, dimensions: int) -> Any:
@@ -36,23 +34,6 @@ def ellipses(chart: Chart, means: Any, covariances: Any) -> str:
         chart.path(mean + circle @ np.linalg.cholesky(covariance).T, f"line {style}")
         for mean, covariance, style in zip(means, covariances, ("of-minus", "of-plus"), strict=True)
     )
-
-
-def regions(chart: Chart, score: Callable[[Any], Any]) -> str:
-    """Tint where a score is positive and where it is negative, and draw the boundary between."""
-    x, y = np.meshgrid(np.linspace(chart.x.low, chart.x.high, 53), np.linspace(chart.y.low, chart.y.high, 35))
-    scores = score(np.c_[x.ravel(), y.ravel()]).reshape(x.shape)
-    contours: Any = contour_generator(x, y, scores, line_type="Separate", fill_type="ChunkCombinedOffset")
-    picture = ""
-    for style, levels in {"plus-side": (0, np.inf), "minus-side": (-np.inf, 0)}.items():
-        [corners], [starts] = contours.filled(*levels)
-        outlines = [] if corners is None else np.split(corners, starts[1:-1])
-        picture += element("path", style, d="".join(_outline(chart, each) for each in outlines))
-    return picture + "".join(chart.path(line, "line fit") for line in contours.lines(0))
-
-
-def _outline(chart: Chart, corners: Any) -> str:
-    return "M" + " ".join("{:.0f} {:.0f}".format(*chart.at(*corner)) for corner in corners)
 
 
 def mistakes(chart: Chart, points: Any, radius: float = 10) -> str:

@@ -31,6 +31,8 @@ def named_curves(chart: Chart, curves: Sequence[Curve], avoid: Any = ()) -> list
         half_size = _HALF_LETTER * (len(curve.name), 1)
         others = np.vstack([taken, *tracks[:index], *tracks[index + 1 :]])
         center = _best_place(chart, half_size, tracks[index], others)
+        if center is None:
+            continue
         names.append(text(center[0], center[1], curve.name, f"caption {curve.style}"))
         taken = np.vstack([taken, center + half_size * list(product(np.linspace(-1, 1, 9), (-1, 1)))])
     return [*(chart.path(curve.points, f"line {curve.style}") for curve in curves), *names]
@@ -51,10 +53,15 @@ def _inside(chart: Chart, centers: Any, half_size: Any) -> Any:
 
 
 def _best_place(chart: Chart, half_size: Any, track: Any, others: Any) -> Any:
-    """Of the places beside a curve that do not cover it, the one furthest from everything else."""
+    """Of the places beside a curve that do not cover it, the one furthest from everything else.
+
+    There is none if too little of the curve shows.
+    """
     offsets = (half_size + _CLEARANCE) * _DIRECTIONS
     places = (track[::3, None] + offsets).reshape(-1, 2)
     places = places[_inside(chart, places, half_size)]
+    if not len(places):
+        return None
 
     def gaps(pixels: Any) -> Any:
         return (abs(places[:, None] - pixels) - half_size).max(axis=2).min(axis=1, initial=60)
