@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from benchmarks.markdown import print_table
-from benchmarks.speed import commands, timing
+from benchmarks.speed import commands, playground, timing
 from benchmarks.speed.workloads import counting, experiments, files, fits, guarantees, sampling
 
 GROUPS = {
@@ -55,11 +55,17 @@ def command_rows(words):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("words", nargs="*", help=f"{', '.join(GROUPS)}, commands, or part of a row's name")
+    parser.add_argument(
+        "words", nargs="*", help=f"{', '.join(GROUPS)}, commands, playground, or part of a row's name"
+    )
     words = parser.parse_args().words
 
     print_machine()
-    tables = [(timing.HEADINGS, workload_rows(words)), (commands.HEADINGS, command_rows(words))]
+    tables = [
+        (timing.HEADINGS, workload_rows(words)),
+        (commands.HEADINGS, command_rows(words)),
+        (playground.HEADINGS, playground.rows() if is_selected("playground", words) else iter(())),
+    ]
     is_empty = True
     for headings, rows in tables:
         if first := next(rows, None):

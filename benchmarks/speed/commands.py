@@ -56,12 +56,12 @@ def measure(command):
         warm = min(timed(run)[0] for _ in range(command.warm_runs))
     return [
         f"`{command.arguments}`",
-        *_time_and_budget(warm, command.warm_budget),
-        *_time_and_budget(first, command.first_budget or warm + COMPILING_ALLOWANCE),
+        *time_and_budget(warm, command.warm_budget),
+        *time_and_budget(first, command.first_budget or warm + COMPILING_ALLOWANCE),
     ]
 
 
-def _time_and_budget(seconds, budget):
+def time_and_budget(seconds, budget):
     if budget is None:
         return [format_seconds(seconds), ""]
     remark = " (missed)" if seconds > budget else ""

@@ -34,6 +34,8 @@ def exp_text(log_value: float) -> str:
 
 
 def _as_printed(number: str) -> str:
+    if "exp" in number:  # So far out, even the exponent has one.
+        return number.replace("-", "−")
     digits, _, power = number.partition("e")
     if power and 0 < int(power) < 6:
         return _as_printed(f"{float(number):,.0f}")

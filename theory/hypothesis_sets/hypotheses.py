@@ -102,8 +102,10 @@ class HalfSpace(Hypothesis):
         return self.bias + sum(w * value for w, value in zip(self.normal, x, strict=True))
 
     def describe(self, names: Sequence[str]) -> str:
+        if not any(self.normal):
+            return "everywhere" if self.bias > 0 else "nowhere"
         terms = [f"{_show_exact(w)}*{name}" for w, name in zip(self.normal, names, strict=True) if w]
-        left = f" {' + '.join(terms) or 0}".replace("+ -", "- ").replace(" 1*", " ").replace(" -1*", " -")
+        left = f" {' + '.join(terms)}".replace("+ -", "- ").replace(" 1*", " ").replace(" -1*", " -")
         return f"{left.strip()} > {_show_exact(-self.bias)}"
 
 

@@ -6,6 +6,7 @@ const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDo
 // `board()` gives the latest rows, and `change(fields)` sets the form's fields.
 function makeDraggable(picture, board, change) {
   let drag = null;
+  let beganOnPoint = false;
 
   const save = () => change({ points: board().rows.map((row) => row.join(" ")).join("\n"), unit: board().unit });
   const isOnBoard = ([column, row]) => Math.abs(column) <= GRID.columns && Math.abs(row) <= GRID.rows;
@@ -30,20 +31,22 @@ function makeDraggable(picture, board, change) {
 
   picture.addEventListener("pointerdown", (event) => {
     const { point } = event.target.dataset;
+    beganOnPoint = Boolean(point);
     drag = board() && point ? { index: Number(point), at: crossing(event), hasMoved: false } : null;
   });
-  picture.addEventListener("pointermove", (event) => {
-    if (!drag || !event.buttons || String(crossing(event)) === String(drag.at)) return;
+  addEventListener("pointermove", (event) => {
+    if (!drag || !board() || String(crossing(event)) === String(drag.at)) return;
     picture.setPointerCapture(event.pointerId); // The point's own element is about to be replaced.
     drag = { ...drag, at: crossing(event), hasMoved: true };
     if (isOnBoard(drag.at)) place(drag.index, drag.at);
   });
-  picture.addEventListener("pointerup", () => {
+  addEventListener("pointerup", () => {
     if (drag?.hasMoved && !isOnBoard(drag.at)) remove(drag.index);
-  });
-  picture.addEventListener("click", (event) => {
-    if (board() && !drag && isOnBoard(crossing(event))) place(board().rows.length, crossing(event));
     drag = null;
+  });
+  addEventListener("pointercancel", () => (drag = null));
+  picture.addEventListener("click", (event) => {
+    if (board() && !beganOnPoint && isOnBoard(crossing(event))) place(board().rows.length, crossing(event));
   });
   // A finger on a point drags it, and anywhere else it scrolls.
   picture.addEventListener("touchstart", ({ target }) => {

@@ -68,8 +68,15 @@ def answer(set: str, n: str, eps: str, delta: str, **sizes: str) -> Answer:
     unknown = next((name for name in _METHODS if name not in known), "delta")
     given = {name: value for name, value in known.items() if name != unknown}
     hypotheses = Hypotheses(set, **sizes)
-    answers = [_solve(bound, hypotheses, unknown, given) for bound in hypotheses.bounds]
-    textbook = answers[0]
+    first, *others = hypotheses.bounds
+    textbook = _solve(first, hypotheses, unknown, given)
+    answers = [textbook]
+    unsolved = []
+    for bound in others:
+        try:
+            answers.append(_solve(bound, hypotheses, unknown, given))
+        except theory.TooLargeError:
+            unsolved.append((getattr(theory, bound).name, "over 10¹⁰⁰", ""))
     answers.sort(key=lambda solved: solved.call.result)
 
     def exact_text(solved: Solved) -> str:
@@ -85,7 +92,9 @@ def answer(set: str, n: str, eps: str, delta: str, **sizes: str) -> Answer:
         (f"{x}. {one.name}", one.text(unknown), exact_text(one))
         for x, one in zip(_LETTERS, answers, strict=False)
     ]
-    details = table(["Bound", _HEADINGS[unknown], f"Exact P(bad) there{hypotheses.exact_is_for}"], rows)
+    details = table(
+        ["Bound", _HEADINGS[unknown], f"Exact P(bad) there{hypotheses.exact_is_for}"], rows + unsolved
+    )
     exact_calls = {solved.exact.source: solved.exact for solved in answers if solved.exact}
     return Answer(view, [*(solved.call for solved in answers), *exact_calls.values()], details)
 
@@ -135,7 +144,7 @@ def _picture(hypotheses: Hypotheses, answers: Sequence[Solved], unknown: str) ->
     picture.append(chart.cursor(dots[0][0]) if unknown == "delta" else chart.segments(level, "cursor"))
     taken = []
     for bound, needs in hypotheses.bounds.items():
-        logs = getattr(theory, bound).log_probability(**{varied: places}, **held, **needs)
+        logs = getattr(THEORY, bound).log_probability(**{varied: places}, **held, **needs).result
         taken += (curve := points(dict(zip(places, logs, strict=True))))
         picture.append(chart.path(curve, "line bound"))
     exact = {at: hypotheses.log_exact(**{varied: at}, **held, quickly=True) for at in places[::2]}

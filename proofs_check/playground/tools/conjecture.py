@@ -22,7 +22,7 @@ EXAMPLES = {
     "Pinsker": ("", "kl(p, q) >= 2*(p - q)^2", "0 < p < 1 and 0 < q < 1"),
     "A sum": ("", "sum(1/sqrt(i), i, 1, n) <= 2*sqrt(n) - 1.1", "n >= 1"),
     "Hoeffding, sharpened too far": ("bounded", "P(mean - mu >= eps) <= exp(-2.1*n*eps^2)", ""),
-    "The variance of a mean": ("bernoulli", "E((mean - mu)^2) <= 1/(4*n)", ""),
+    "Chebyshev": ("bernoulli", "P(abs(mean - mu) >= eps) <= 1/(4*n*eps^2)", ""),
 }
 """A law, a statement and its conditions."""
 

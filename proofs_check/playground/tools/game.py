@@ -23,7 +23,7 @@ ROUNDS = [
     ("convex-sets", (5, 6)),
     ("interval-unions", (4, 5)),
     ("rectangles", (3, 4, 5)),
-    ("triangles", (5, 6, 7)),
+    ("polynomials", (5, 6, 7)),
 ]
 """The set of each round, and the numbers of points that it may deal. After the last, they start again."""
 

@@ -7,13 +7,12 @@ from markupsafe import Markup
 
 import theory
 from proofs_check.playground.tools.common import reading
-from proofs_check.playground.tools.common.board import COLUMNS, ROWS, SETS, Board, unit_for
+from proofs_check.playground.tools.common.board import COLUMNS, SETS, Board, unit_for
 from proofs_check.playground.tools.common.forms import Answer, Field, Form, button, setting, too_large
 from proofs_check.playground.tools.common.reading import Typed
 from proofs_check.report.chart import Chart, mark
 from proofs_check.report.explorables.views import Readout, View
 from theory.combinatorics.dichotomies import spell
-from theory.support import arguments
 from theory.support.formatting import quote, show
 
 MAX_WITH_IMPOSSIBLE = 5
@@ -48,7 +47,9 @@ def answer(set: str, points: str, unit: str) -> Answer:
     if len(places) > SETS[set].max_points:
         command = f"shatterlab dichotomies {set} points.csv --list"
         raise too_large(f"Counting on {len(places):,} points is", command)
-    spacing = float(arguments.positive(unit, "unit")) if unit else unit_for(places or [(COLUMNS, ROWS)])
+    # While a point is dragged, the board keeps its scale.
+    corner = (COLUMNS * theory.exact(unit or 1, "unit"), 0)
+    spacing = unit_for([*places, corner] if unit or not places else places)
     board = Board(set, places, spacing)
     for_dragging = {"unit": spacing, "is_line": board.is_line, "rows": _rows(places, labels)}
     if not places:

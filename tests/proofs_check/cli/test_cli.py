@@ -52,8 +52,8 @@ def estimates(found):
 def test_the_examples_in_the_help_run(command):
     examples = re.findall(r"^ +shatterlab (.*)", command.help, re.MULTILINE)
     assert examples
-    # The whole report and the whole gallery have tests of their own.
-    for example in (line for line in examples if not line.startswith(("report", "plot --all"))):
+    # The whole report, the playground and the whole gallery have tests of their own.
+    for example in (line for line in examples if not line.startswith(("report", "playground", "plot --all"))):
         assert run(example).exit_code == 0
         assert (found := answer(f"{example} --trials 3" if example.startswith("simulate") else example))
         assert all({"value", "stderr"} <= estimate.keys() for estimate in estimates(found))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.proofs_check.report.firefox import firefox_tab
+from tests.proofs_check.firefox import firefox_tab
 
 DESKTOP, PHONE = {"width": 1200, "height": 720}, {"width": 390, "height": 800}
 

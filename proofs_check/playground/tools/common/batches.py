@@ -63,11 +63,10 @@ class Pile:
         """The estimate from all the batches, or that of one ``part`` of their results."""
         estimates = [getattr(batch, part) if part else batch for batch in self.batches]
         kind = type(estimates[0])
-        seeds = f"range({self._first_seed}, {self._first_seed + len(estimates)})"
-        each = f"({self._call}{'.' * bool(part)}{part} for seed in {seeds})"
-        return Code(
-            reduce(kind.merge, estimates), f"functools.reduce(simulations.{kind.__name__}.merge, {each})"
-        )
+        each = f"{self._call}.{part}" if part else self._call
+        seeds = range(self._first_seed, self._first_seed + len(estimates))
+        source = f"functools.reduce(simulations.{kind.__name__}.merge, ({each} for seed in {seeds}))"
+        return Code(reduce(kind.merge, estimates), source)
 
     def buttons(self) -> list[Markup]:
         buttons = [
@@ -78,7 +77,7 @@ class Pile:
 
 
 def flipping_steps(coins: int, flips: int, mu: Fraction) -> float:
-    """The work of one trial of coin flips. Biased flips take far more, until a binomial sampler takes over."""
+    """The work of one trial. Biased flips take far more, until NumPy's binomial sampler takes over."""
     per_flip = 0.002 if mu.denominator == 2 else 0.2 * (flips <= 213)
     return 30 + coins * (0.2 + min(flips, 1280) * per_flip)
 

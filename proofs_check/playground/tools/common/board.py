@@ -14,6 +14,7 @@ from proofs_check.report.chart import Chart, element, number_text, plane, text
 from proofs_check.report.explorables.common.obstruction import meeting_hulls
 from proofs_check.report.explorables.common.regions import regions
 from theory.hypothesis_sets.hypotheses import Composed, HalfSpace, Negated, Polytope, Thresholds
+from theory.support.numbers import Number
 
 COLUMNS, ROWS = 12, 8
 """The grid has so many lines on each side of the origin."""
@@ -33,9 +34,8 @@ SETS = {
     "interval-unions": Offered("unions of two intervals", lambda: THEORY.IntervalUnions(pieces=2), 40),
     "stumps": Offered("decision stumps", lambda: THEORY.Stumps(dim=2), 200),
     "rectangles": Offered("rectangles", lambda: THEORY.Rectangles(dim=2), 40),
-    "triangles": Offered("triangles", lambda: THEORY.Triangles(), 14),
     "convex-sets": Offered("convex sets", lambda: THEORY.ConvexSets(), 18),
-    "polynomials": Offered("conics (degree 2)", lambda: THEORY.Polynomials(dim=2, degree=2), 15),
+    "polynomials": Offered("conics (degree 2)", lambda: THEORY.Polynomials(dim=2, degree=2), 14),
 }
 """By their names on the command line."""
 
@@ -92,13 +92,13 @@ class Board:
         return halos
 
 
-def unit_for(points: Sequence[tuple[Typed, Typed]]) -> float:
+def unit_for(points: Sequence[tuple[Number, Number]]) -> float:
     """The least round spacing of the grid at which every point shows."""
     needed = max(max(abs(theory.exact(x)) / COLUMNS, abs(theory.exact(y)) / ROWS) for x, y in points) or 1
     if not 1e-100 < needed < 1e100:
         raise theory.InputError("the board shows points whose size lies between 1e-100 and 1e100")
     power = math.floor(math.log10(needed))
-    return next(unit for digit in (1, 2, 5, 10) if (unit := float(f"{digit}e{power}")) >= needed)
+    return next(unit for digit in (1, 2, 5, 10) if theory.exact(unit := float(f"{digit}e{power}")) >= needed)
 
 
 def _region(chart: Chart, hypothesis: theory.Hypothesis) -> str:
@@ -130,15 +130,15 @@ def _clipped(chart: Chart, sides: Sequence[HalfSpace]) -> list[Any]:
 
 
 def _scores(hypothesis: theory.Hypothesis, x: Any) -> Any:
-    """A score with the hypothesis's sign, in floats. ``x`` has an array for each coordinate."""
+    """A score with the hypothesis's sign, in floats. ``x`` has a row for each coordinate."""
     match hypothesis:
         case Negated(inner):
             return -_scores(inner, x)
         case Composed(inner, features):
-            return _scores(inner, features(x))
+            return _scores(inner, np.reshape(features(x), (-1, x.shape[1])))
         case HalfSpace(bias, normal):
             weights = np.array([bias, *normal]) / max(map(abs, (bias, *normal)))
-            return float(weights[0]) + weights[1:].astype(float) @ np.array(x)
+            return float(weights[0]) + weights[1:].astype(float) @ x
         case Thresholds(cuts):
             return -np.prod(np.array(cuts, float)[:, None] - x[0], axis=0)
     raise TypeError(f"{hypothesis} cannot be drawn")

@@ -1,5 +1,7 @@
 """The hypothesis sets for which bad data is bounded and simulated: their bounds, and their exact P(bad)."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
 import theory
@@ -61,10 +63,16 @@ class Hypotheses:
             return None
         if self.name in ("one", "finite"):
             return THEORY.log_bad_data_probability(self.code, n=n, eps=eps)
-        size = theory.exact(n)
-        if size <= (250 if quickly else 400):
-            return THEORY.log_bad_data_probability(self.code, n=n, eps=eps)
-        is_far_tail = size * theory.exact(eps) ** 2 > 4  # There, it is one sum of n terms.
-        if is_far_tail and size <= (2000 if quickly else 30_000):
-            return THEORY.log_bad_data_probability(self.code, n=n, eps=eps, exact=False)
-        return None
+        size = int(theory.exact(n))
+        gap = theory.exact(eps)
+        patience = 1 if quickly else 15
+        if size > 100 and size * gap**2 > 4 and gap < 0.999:  # So far out, it is one sum of n floats.
+            is_quick = size <= 2000 * patience
+            return THEORY.log_bad_data_probability(self.code, n=n, eps=eps, exact=False) if is_quick else None
+        bits = math.lcm(size, gap.denominator).bit_length()
+        is_quick = (
+            size**3 * float(min(gap, Fraction(1))) * bits <= 2 * 10**7 * patience
+            and size <= 1000
+            and bits <= 50
+        )
+        return THEORY.log_bad_data_probability(self.code, n=n, eps=eps) if is_quick else None
