@@ -27,7 +27,8 @@ REDRAW = """async (points) => {
   const start = performance.now();
   form.elements.points.value = points;
   form.elements.points.dispatchEvent(new Event("input", { bubbles: true }));
-  await new Promise((done) => new MutationObserver(done).observe(form.querySelector("svg"), { childList: true }));
+  const board = form.querySelector("svg");
+  await new Promise((done) => new MutationObserver(done).observe(board, { childList: true }));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return (performance.now() - start) / 1000;
 }"""

@@ -84,9 +84,16 @@ def _solve(formula: "theory.Bound", unknown: str, given: dict[str, Any], width: 
 
     ``width`` is that of the loss's range. No gap can be larger, so such a tolerance says nothing.
     """
+    from theory.bounds.bound import is_vacuous
+
     if unknown == "delta":
         log = formula.log_probability(**given)
-        return {"delta": exp_or_none(log), "log_delta": log, "text": show_exp(log), "vacuous": log >= 0}
+        return {
+            "delta": exp_or_none(log),
+            "log_delta": log,
+            "text": show_exp(log),
+            "vacuous": is_vacuous(log),
+        }
     try:
         value = (formula.sample_size if unknown == "n" else formula.tolerance)(**given)
     except theory.TooLargeError:

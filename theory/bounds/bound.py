@@ -274,5 +274,10 @@ class Bound:
         return LogBound(self.expr)
 
 
+def is_vacuous(log_probability: float) -> bool:
+    """Whether a bound is 1 or more, and so says nothing. Rounding may have put an exact 1 just under."""
+    return log_probability > -1e-12
+
+
 def _float_or_array(result: Any) -> Any:
     return result if isinstance(result, np.ndarray) and result.ndim else float(result)

@@ -17,6 +17,7 @@ from proofs_check.report.chart import Axis, Chart, discs, exp_text, round_ticks
 from proofs_check.report.explorables.common.curves import Curve, named_curves
 from proofs_check.report.explorables.views import Readout, View
 from simulations.experiments.gaps import line
+from theory.bounds.bound import is_vacuous
 from theory.support import arguments
 
 COLUMNS, ROWS = 100, 20
@@ -48,13 +49,12 @@ def answer(set: str, n: str, eps: str, m: str, mu: str, **run: str) -> Answer:
         SIMULATIONS.bad_data, setting, steps, f"bad-data {words} --n {size} --eps {tolerance}", **run
     )
     seen = pile.merged()
-    is_vacuous = bound.result >= 0
     readouts = [
         Readout("Share that is bad", batches.share_text(seen.result), "bad"),
         Readout("Exact", exp_text(exact.result) if exact else "not known here", "exact"),
-        Readout("Best bound", exp_text(bound.result) + " (vacuous)" * is_vacuous, "bound"),
+        Readout("Best bound", exp_text(bound.result) + " (vacuous)" * is_vacuous(bound.result), "bound"),
     ]
-    levels = {"exact": exact, "bound": None if is_vacuous else bound}
+    levels = {"exact": exact, "bound": None if is_vacuous(bound.result) else bound}
     picture = _dots(pile.batches) + _running_share(
         pile, {k: math.exp(x.result) for k, x in levels.items() if x}
     )

@@ -17,6 +17,7 @@ from proofs_check.report.chart import Axis, Chart, PowerAxis, exp_text, round_ti
 from proofs_check.report.explorables.common.bound_chart import LN_10, vacuous
 from proofs_check.report.explorables.common.curves import Curve, named_curves
 from proofs_check.report.explorables.views import Readout, View
+from theory.bounds.bound import is_vacuous
 from theory.support.arguments import open_probability
 from theory.support.formatting import log_of, show
 
@@ -54,7 +55,7 @@ class Solved(NamedTuple):
 
     @property
     def is_vacuous(self) -> bool:
-        return self.log_delta >= 0 or theory.exact(self.eps) >= 1
+        return is_vacuous(self.log_delta) or theory.exact(self.eps) >= 1
 
     def text(self, unknown: str) -> str:
         value = exp_text(self.log_delta) if unknown == "delta" else show(getattr(self, unknown))

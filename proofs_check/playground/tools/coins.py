@@ -31,7 +31,7 @@ FORM = Form(
     "Coins",
     "Flip many coins, again and again",
     "In each trial, every coin is flipped N times. Bars count the trials by the share of heads ν, "
-    "for the first coin and for the luckiest. Dots mark the counts to expect.",
+    "for the first coin and for the luckiest. Dots mark the counts to expect, for few flips.",
     {
         "coins": Field("Coins M", "1000"),
         "flips": Field("Flips of each, N", "10"),

@@ -104,7 +104,7 @@ def _readouts(board: Board, count: int) -> list[Readout]:
         Readout("Dichotomies", show(count)),
         Readout("The most on N points", most),
         Readout("All labellings, 2^N", show(2**n)),
-        Readout("VC dimension", show(hypotheses.vc_dimension)),
+        Readout("VC dimension", show(hypotheses.vc_dimension).replace("inf", "∞")),
     ]
 
 

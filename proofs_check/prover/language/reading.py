@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
+from itertools import accumulate
 from numbers import Real
 from typing import NamedTuple
 
@@ -68,12 +69,25 @@ def parse_goal(statement: object, where: object = None) -> Goal:
     return Goal(goal.hypotheses, goal.conclusion, whole)
 
 
-def as_typed(goal: Goal, inequality: str) -> Goal:
-    """For display. A tree holds a >= b as b <= a."""
+def as_typed(goal: Goal, statement: str) -> Goal:
+    """For display, with a comparison turned round where it was typed with >. A tree holds a >= b as b <= a."""
+    depths = accumulate((sign == "(") - (sign == ")") for sign in statement)
+    greater_at = {depth for sign, depth in zip(statement, depths, strict=True) if sign in ">≥"}
     claim = goal.conclusion
-    if claim.op in ("<=", "<") and not {">", "≥"}.isdisjoint(inequality):
-        return goal.showing(node(claim.op.replace("<", ">"), *claim.args[::-1]))
-    return goal
+    if greater_at - {0}:
+        claim = _with_events_turned(claim)
+    return goal.showing(_turned(claim) if 0 in greater_at else claim)
+
+
+def _with_events_turned(expr: Expr) -> Expr:
+    if "call" not in expr.ops:
+        return expr
+    args = map(_with_events_turned, expr.args)
+    return node(expr.op, *(map(_turned, args) if expr.op == "call" else args), name=expr.name)
+
+
+def _turned(expr: Expr) -> Expr:
+    return node(expr.op.replace("<", ">"), *expr.args[::-1]) if expr.op in ("<=", "<") else expr
 
 
 def limits_of_sums(expr: Expr) -> Iterator[str]:

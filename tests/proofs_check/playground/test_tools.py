@@ -160,6 +160,20 @@ def test_batches_pile_up_to_the_same_result_by_any_way():
     assert ask("bad_data", **fields) == whole
 
 
+@pytest.mark.parametrize(
+    ("statement", "typeset"),
+    [("P(mean >= eps) <= mu/eps", "P(mean≥ε)≤με"), ("mu/eps > P(eps < mean)", "με>P(ε<mean)")],
+)
+def test_a_statement_is_typeset_the_way_round_that_it_was_typed(statement, typeset):
+    answer = ask("conjecture", law="bounded", statement=statement, where="")
+    assert words(answer, "details").replace(" ", "").endswith(f"then{typeset}.")
+
+
+def test_a_bound_of_exactly_1_is_vacuous():
+    answer = ask("bounds", set="one", n="100", eps="0.05", delta="")
+    assert "Chebyshev 1 (vacuous)" in words(answer, "details")
+
+
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_each_example_is_settled(example):
     fields = pressing(ask("conjecture"), example.replace("'", "&#39;"))

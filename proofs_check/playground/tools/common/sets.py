@@ -14,7 +14,7 @@ SETS = {
     "rays": "positive rays, no noise",
     "intervals": "intervals, no noise",
     "lines": "lines in the plane",
-    "vc": "any set of a given d_VC",
+    "vc": "any of a VC dimension",
 }
 
 _ON_THE_PLANE_OR_LINE = {
@@ -58,20 +58,20 @@ class Hypotheses:
             self.bounds["dkw_bound"] = {}
 
     def log_exact(self, n: Typed, eps: Typed, quickly: bool = False) -> Code | None:
-        """The logarithm of P(bad), if a browser has it within a second, or ``quickly`` within 50 ms."""
+        """The logarithm of P(bad), if a browser has it within a second, or ``quickly`` within a tenth."""
         if not self.has_exact:
             return None
         if self.name in ("one", "finite"):
             return THEORY.log_bad_data_probability(self.code, n=n, eps=eps)
         size = int(theory.exact(n))
         gap = theory.exact(eps)
-        patience = 1 if quickly else 15
+        patience = 1 if quickly else 5
         if size > 100 and size * gap**2 > 4 and gap < 0.999:  # So far out, it is one sum of n floats.
-            is_quick = size <= 2000 * patience
+            is_quick = size <= 6000 * patience
             return THEORY.log_bad_data_probability(self.code, n=n, eps=eps, exact=False) if is_quick else None
         bits = math.lcm(size, gap.denominator).bit_length()
         is_quick = (
-            size**3 * float(min(gap, Fraction(1))) * bits <= 2 * 10**7 * patience
+            size**3 * float(min(gap, Fraction(1))) * bits <= 8 * 10**7 * patience
             and size <= 1000
             and bits <= 50
         )
