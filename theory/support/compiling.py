@@ -85,13 +85,15 @@ def _compile(function: Callable[..., Any]) -> None:
     with _lock:
         while _new_helpers:
             called, choose, options = _new_helpers.pop()
-            overload(called, strict=False, jit_options=options)(choose)
+            overload(called, strict=False, **options)(choose)
         _compiled.setdefault(function, cached_jit(function))
 
 
-def compile_as(function: F, choose: Callable[..., Any], **options: Any) -> F:
+def compile_as(function: F, choose: Callable[..., Any], inline: str = "never", **options: Any) -> F:
     """Let kernels call ``function``. Numba compiles what ``choose`` gives for the arguments' types."""
-    _new_helpers.append((function, choose, {"error_model": "numpy", **options}))
+    _new_helpers.append(
+        (function, choose, {"inline": inline, "jit_options": {"error_model": "numpy", **options}})
+    )
     return function
 
 
@@ -108,10 +110,16 @@ def inline(function: F, **options: Any) -> F:
     return helper(function, forceinline=True, **options)
 
 
-@partial(compile_as, choose=lambda count: lambda count: range(count), forceinline=True)
+@partial(compile_as, choose=lambda count: lambda count: range(count), inline="always")
 def each(count: int) -> Iterable[Any]:
     """``range(count)``, for a loop whose turns are independent. Uncompiled, one slice takes them all."""
     return [slice(count)]
+
+
+@partial(compile_as, choose=lambda value: lambda value: value, inline="always")
+def summed(value: Any) -> Any:
+    """What a turn of a loop over :func:`each` adds to a total. Uncompiled, that is a whole array."""
+    return value.sum()
 
 
 def record(fields: list[tuple[str, Any]], align: bool = False) -> np.dtype[Any]:

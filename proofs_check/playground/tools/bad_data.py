@@ -16,7 +16,6 @@ from proofs_check.playground.tools.common.sets import SETS, Hypotheses
 from proofs_check.report.chart import Axis, Chart, discs, exp_text, round_ticks
 from proofs_check.report.explorables.common.curves import Curve, named_curves
 from proofs_check.report.explorables.views import Readout, View
-from simulations.experiments.gaps import line
 from theory.bounds.bound import is_vacuous
 from theory.support import arguments
 
@@ -78,7 +77,7 @@ def _cost_and_command(hypotheses: Hypotheses, n: int) -> tuple[float, str]:
     if hypotheses.name == "lines":
         return 20 + 5 * n**2, "perceptrons"
     if hypotheses.name in ("rays", "intervals"):
-        return 20 + (3 * n if n <= line.MAX_SORTED else 600 * math.sqrt(n)), hypotheses.name
+        return 20 + 60 * math.sqrt(n), hypotheses.name
     [(mu, m)] = hypotheses.code.result.rates.items()
     return batches.flipping_steps(m, n, mu), f"independent --m {m} --mu {mu}"
 

@@ -70,7 +70,7 @@ def parse_goal(statement: object, where: object = None) -> Goal:
 
 
 def as_typed(goal: Goal, statement: str) -> Goal:
-    """For display, with a comparison turned round where it was typed with >. A tree holds a >= b as b <= a."""
+    """For display, with the comparisons as they were typed. A tree holds a >= b as b <= a."""
     depths = accumulate((sign == "(") - (sign == ")") for sign in statement)
     greater_at = {depth for sign, depth in zip(statement, depths, strict=True) if sign in ">≥"}
     claim = goal.conclusion

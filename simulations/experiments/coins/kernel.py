@@ -122,7 +122,7 @@ def _count_heads(words: Words, coins: int, flips: int) -> NDArray[np.int16]:
     return heads
 
 
-@kernel_if_large(lambda heads, coins, *_: len(heads) // 1000 + 10 * len(heads) // coins)
+@kernel_if_large(lambda heads, coins, *_: len(heads) // 2)
 def _summarize(
     heads: NDArray[np.signedinteger],
     coins: int,
@@ -133,7 +133,11 @@ def _summarize(
     """Write the four rows of :func:`flip` for these trials, from column ``start`` on."""
     for t in range(len(heads) // coins):
         own = heads[t * coins : (t + 1) * coins]
+        least = most = own[0]
+        for coin in range(coins):
+            least = min(least, own[coin])
+            most = max(most, own[coin])
         outcomes[0, start + t] = own[0]
         outcomes[1, start + t] = own[picks[start + t]]
-        outcomes[2, start + t] = own.min()
-        outcomes[3, start + t] = own.max()
+        outcomes[2, start + t] = least
+        outcomes[3, start + t] = most

@@ -20,9 +20,6 @@ from theory.support.compiling import helper, inline, kernel, record
 
 Records = NDArray[Any]
 
-RAYS, RANGE, INTERVALS = range(3)
-"""What to maximise. RANGE, max V - min V, is the intervals' gap when V(0) is 0."""
-
 BATCH_CELLS = 4000
 """Trials are refined side by side, about so many cells at a time, which makes the loops long."""
 
@@ -44,8 +41,6 @@ TRIAL = record(
         ("origin", "f8"),  # V(0)
         ("high", "f8"),  # the extremes of V so far
         ("low", "f8"),
-        ("top", "f8"),  # how far V might still reach
-        ("bottom", "f8"),
         ("best", "f8"),  # n times the largest gap of an interval so far
     ]
 )
@@ -66,7 +61,6 @@ def suprema(
     n = int(counts[0].sum())
     trials = np.zeros(len(counts), TRIAL)
     trials["origin"] = trials["high"] = trials["low"] = origins
-    goal = (INTERVALS if origins.any() else RANGE) if intervals else RAYS
     batch = max(1, int(BATCH_CELLS / n**0.5))
     words = np.empty(0, np.uint64)
     cells = np.empty((2, 8 * BATCH_CELLS), CELL)
@@ -74,15 +68,14 @@ def suprema(
         own = trials[first : first + batch]
         live = _first_cells(counts[first : first + batch], drifts, own, cells[0])
         while live:
-            live, used, needed = _refine(cells[0], live, cells[1], own, words, goal, SLACK * n, level)
+            live, used, needed = _refine(cells[0], live, cells[1], own, words, intervals, SLACK * n, level)
             words = words[used:]
             if needed > len(words):
                 ahead = min(BLOCK_WORDS, (len(trials) - first) * (n // 8 + 20))
                 words = np.concatenate([words, rng.bit_generator.random_raw(max(needed, ahead))])
             elif live:
                 cells = np.hstack([cells, cells])
-    high, low = trials["high"], trials["low"]
-    return (np.maximum(high, -low), high - low, trials["best"])[goal]
+    return trials["best"] if intervals else np.maximum(trials["high"], -trials["low"])
 
 
 @kernel
@@ -111,7 +104,7 @@ def _refine(
     halves: Records,
     trials: Records,
     words: Words,
-    goal: int,
+    intervals: bool,
     slack: float,
     level: float,
 ) -> tuple[int, int, int]:
@@ -128,12 +121,10 @@ def _refine(
             return live, used, needed
         count = _split(cells[:live], halves, trials, words[used:])
         used += needed
-        if goal == INTERVALS:
+        if intervals:
             live = _keep_ends(halves[:count], cells, trials, slack, level)
-        elif level:
-            live = _keep_undecided(halves[:count], cells, trials, goal == RAYS, level, slack)
         else:
-            live = _keep_extremes(halves[:count], cells, trials, goal == RAYS, slack)
+            live = _keep_extremes(halves[:count], cells, trials, slack, level)
 
 
 @helper
@@ -194,51 +185,17 @@ def _reach(cell: Any) -> tuple[float, float]:
 
 
 @helper
-def _keep_extremes(cells: Records, kept: Records, trials: Records, absolute: bool, slack: float) -> int:
-    """Copy to ``kept`` the cells in which V might pass its known extremes. Returns their number."""
+def _keep_extremes(cells: Records, kept: Records, trials: Records, slack: float, level: float) -> int:
+    """Copy to ``kept`` the cells in which a ray might have a larger gap. Returns their number."""
     live = 0
     for index in range(len(cells)):
         cell = cells[index]
-        high, low = trials[cell.trial].high, trials[cell.trial].low
-        if absolute:
-            high, low = max(high, -low), min(low, -high)
+        gap = max(trials[cell.trial].high, -trials[cell.trial].low)
         most, least = _reach(cell)
+        is_across = (level > 0) & (gap > level)
         kept[live] = cell
-        live += (most > high + slack) | (least < low - slack)
+        live += (max(most, -least) > max(gap + slack, level)) & (not is_across)
     return live
-
-
-@helper
-def _keep_undecided(
-    cells: Records, kept: Records, trials: Records, absolute: bool, level: float, slack: float
-) -> int:
-    """Copy to ``kept`` the cells that might carry a gap across the level. Returns their number."""
-    if not absolute:  # A ray's gap is measured from 0, and an interval's from the opposite extreme.
-        _note_reaches(cells, trials)
-    live = 0
-    for index in range(len(cells)):
-        cell = cells[index]
-        trial = trials[cell.trial]
-        gap = max(trial.high, -trial.low) if absolute else trial.high - trial.low
-        most, least = _reach(cell)
-        might_rise = most > max(trial.high + slack, trial.bottom + level)
-        might_fall = least < min(trial.low - slack, trial.top - level)
-        kept[live] = cell
-        live += (gap <= level) & (might_rise | might_fall)
-    return live
-
-
-@helper
-def _note_reaches(cells: Records, trials: Records) -> None:
-    """Write down the most and the least that each trial's V can be."""
-    for t in range(len(trials)):
-        trials[t].top = trials[t].high
-        trials[t].bottom = trials[t].low
-    for index in range(len(cells)):
-        trial = trials[cells[index].trial]
-        most, least = _reach(cells[index])
-        trial.top = max(trial.top, most)
-        trial.bottom = min(trial.bottom, least)
 
 
 @helper

@@ -6,6 +6,7 @@ interval from a to b has the gap V(b) - V(a) + V(0), up to sign.
 
 A small sample is sorted, and V is read on both sides of each jump. A large one goes to
 :mod:`simulations.experiments.gaps.dyadic`, which locates few of its examples.
+Where all examples have one label, :mod:`simulations.experiments.gaps.one_label` does that at any size.
 """
 
 import numpy as np
@@ -79,13 +80,11 @@ def _scan(
         value = high = low = origins[trial]
         start = 0
         rise = fall = 0.0  # The most that V has risen, and fallen, from left to right.
-        # Unless V(0) is 0, an interval's gap depends on which extreme comes first.
-        order_matters = intervals and value != 0
         for segment in range(len(drifts)):
             plus, minus = counts[trial, segment, 0], counts[trial, segment, 1]
             own = keys[trial, start : start + plus + minus]
             drift = drifts[segment]
-            if order_matters or (plus and minus):
+            if intervals or (plus and minus):  # An interval's gap depends on which extreme comes first.
                 jumps = 0
                 for key in own:
                     before = value + jumps + drift / 2**30 * np.int32(key & _POSITION | 1)
@@ -105,8 +104,7 @@ def _scan(
             fall = max(fall, high - value)
             high, low = max(high, value), min(low, value)
         origin = origins[trial]
-        of_intervals = max(rise + origin, fall - origin) if order_matters else high - low
-        gaps[trial] = of_intervals if intervals else max(high, -low)
+        gaps[trial] = max(rise + origin, fall - origin) if intervals else max(high, -low)
 
 
 @inline

@@ -17,6 +17,8 @@ from simulations.experiments.coins.experiment import (
     flipping_cost,
     flipping_words,
 )
+from simulations.experiments.coins.kernel import flip
+from simulations.experiments.gaps import half_planes, line, one_label
 from simulations.runner import trials_per_chunk
 from theory.hypothesis_sets.finite import FiniteHypotheses, IndependentHypotheses
 from theory.hypothesis_sets.line import Intervals, Rays
@@ -84,8 +86,6 @@ class _Independent(_Finite):
         self.cost = sum(20 + flipping_cost(m, self.n, mu) for mu, m in self.rates.items())
 
     def errors(self, rng: np.random.Generator, trials: int) -> NDArray[np.int64]:
-        from simulations.experiments.coins.kernel import flip
-
         return np.vstack([flip(rng, trials, m, self.n, mu)[2:] for mu, m in self.rates.items()]).T
 
 
@@ -132,8 +132,8 @@ class _OnTheLine(GapSampler):
         self.cost = 30 * self.n**0.6
 
     def gaps(self, rng: np.random.Generator, trials: int, eps: float = 0.0) -> Gaps:
-        from simulations.experiments.gaps import line
-
+        if np.count_nonzero(self.chances) == 1:
+            return one_label.suprema(rng, trials, self.n, self.intervals, eps)
         chances = self.chances.astype(float)
         counts = rng.multinomial(self.n, chances.ravel(), trials).reshape(trials, -1, 2)
         return line.suprema(rng, counts, self.n * chances, self.intervals, eps)
@@ -168,8 +168,6 @@ class _OnTheDisc(GapSampler):
         self.cost = 5 * self.n * (self.n + 20)
 
     def gaps(self, rng: np.random.Generator, trials: int) -> Gaps:
-        from simulations.experiments.gaps import half_planes
-
         area, turn = rng.random((2, trials, self.n))
         radius = np.sqrt(area)
         angle = 2 * np.pi * turn

@@ -12,7 +12,7 @@ import numpy as np
 from simulations.learners.perceptron.examples import Workspace, is_mistake, score
 from simulations.learners.perceptron.jit import dense_or_sparse, inline
 from theory.support.arrays import Array, Floats
-from theory.support.compiling import each
+from theory.support.compiling import each, summed
 
 _AXES_PER_PASS = 4
 _ROWS_PER_VECTOR = 16
@@ -46,7 +46,7 @@ load = dense_or_sparse(_load_dense, _load_sparse)
 
 def _mark_dense(X: Any, y: Floats, w: Floats, zero_is_mistake: bool, workspace: Workspace) -> int:
     """Each pass over the rows adds four axes to the scores. The last also adds the bias, and marks."""
-    columns, labels, partial_scores, marks, words = workspace
+    columns, labels, partial_scores, marks, _ = workspace
     last_pass = max(len(columns) - _AXES_PER_PASS, 0)
     for axis in range(0, last_pass, _AXES_PER_PASS):
         weights = _four_weights(w, axis)
@@ -54,12 +54,11 @@ def _mark_dense(X: Any, y: Floats, w: Floats, zero_is_mistake: bool, workspace: 
             partial_scores[row] = _add_four(partial_scores, weights, columns, axis, row)
     weights = _four_weights(w, last_pass)
     bias = w[0]
+    count = 0
     for row in each(len(labels)):
         total = _add_four(partial_scores, weights, columns, last_pass, row) + bias
-        marks[row] = is_mistake(total, labels[row], zero_is_mistake)
-    count = 0
-    for word in range(len(words)):
-        count += _byte_sum(words[word])
+        marks[row] = mistake = is_mistake(total, labels[row], zero_is_mistake)
+        count += summed(mistake)
     return count
 
 

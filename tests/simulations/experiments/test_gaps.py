@@ -8,6 +8,7 @@ from scipy import stats
 import theory
 from simulations import Proportion, bad_data, largest_gap
 from simulations.experiments.gaps import dyadic, half_planes, line
+from simulations.experiments.random_words import split_mix
 from tests import oracles
 from theory import Intervals, Perceptrons, Rays, bad_data_probability
 
@@ -17,11 +18,35 @@ def _either_kernel(request, monkeypatch):
     monkeypatch.setattr(line, "MAX_SORTED", 0 if request.param == "dyadic" else 10**4)
 
 
-@pytest.mark.usefixtures("_either_kernel")
+@pytest.mark.parametrize("kernel", ["one label", "sorted", "dyadic"])
 @pytest.mark.parametrize("hypotheses", [Rays(), Intervals()], ids=str)
 @pytest.mark.parametrize(("n", "eps"), [(1, 0.75), (2, 0.6), (20, 0.25), (129, 0.1), (600, 0.04)])
-def test_rays_and_intervals_against_their_exact_laws(hypotheses, n, eps, agrees):
-    agrees(bad_data(hypotheses, n=n, eps=eps, seed=0), bad_data_probability(hypotheses, n=n, eps=eps))
+def test_rays_and_intervals_against_their_exact_laws(kernel, hypotheses, n, eps, agrees, monkeypatch):
+    """An empty interval is a constant target too, but one with two segments, as the other kernels need."""
+    monkeypatch.setattr(line, "MAX_SORTED", 0 if kernel == "dyadic" else 10**4)
+    target = None if kernel == "one label" else (0.3, 0.3)
+    exact = bad_data_probability(hypotheses, n=n, eps=eps)
+    agrees(bad_data(hypotheses, n=n, eps=eps, target=target, seed=0), exact)
+
+
+@pytest.mark.parametrize("hypotheses", [Rays(), Intervals()], ids=str)
+@pytest.mark.parametrize("n", [3, 70, 5000])
+def test_the_whole_law_of_the_largest_gap_against_sorted_samples(hypotheses, n, level):
+    deviations = np.sort(np.random.default_rng(0).random((4000, n))) - np.arange(n) / n
+    sides = 1 / n - deviations.min(axis=1), deviations.max(axis=1)
+    slow = np.add(*sides) if hypotheses == Intervals() else np.maximum(*sides)
+    fast = largest_gap(hypotheses, n=n, trials=20_000, seed=0, keep=True).values
+    assert stats.ks_2samp(slow, fast).pvalue > 1 - level()
+
+
+def test_split_mix_gives_the_words_of_the_published_recurrence():
+    state = 7 * 0x9E3779B97F4A7C15
+    for index in range(1, 4):
+        word = state = (state + 0x9E3779B97F4A7C15) % 2**64
+        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64
+        with np.errstate(over="ignore"):
+            assert split_mix(np.uint64(7), index) == word ^ word >> 31
 
 
 @pytest.mark.usefixtures("_either_kernel")

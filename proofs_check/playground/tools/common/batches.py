@@ -79,7 +79,7 @@ class Pile:
 def flipping_steps(coins: int, flips: int, mu: Fraction) -> float:
     """The work of one trial. Biased flips take far more, until NumPy's binomial sampler takes over."""
     per_flip = 0.002 if mu.denominator == 2 else 0.2 * (flips <= 213)
-    return 30 + coins * (0.2 + min(flips, 1280) * per_flip)
+    return 30 + coins * (0.5 + min(flips, 1280) * per_flip)
 
 
 def share_text(share: Any) -> str:
