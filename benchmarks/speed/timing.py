@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from theory.support import compiling
+
 HEADINGS = ["workload", "ours", "fastest peer", "peer's time", "ratio", "target"]
 
 SECONDS_PER_SIDE = 0.7
@@ -27,6 +29,7 @@ class Workload:
 
 def compare(workload):
     """The workload's row of the table. Raises if a peer's result disagrees with ours."""
+    compiling.expect_long_job()
     our_result = workload.ours()  # Not timed, since it may compile kernels.
     times = {"ours": []}
     for name, peer in workload.peers.items():

@@ -11,6 +11,7 @@ from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier
 
+from simulations.evaluation.linear_kernel import scores
 from simulations.evaluation.regions import WIDTHS
 from simulations.learners.common import protocol
 from simulations.learners.common.base import with_bias
@@ -95,8 +96,6 @@ class _BatchedFits(Fits):
         self._features = batch.features or Features(1)
 
     def outputs(self, X: Floats, error: str) -> Floats:
-        from simulations.evaluation.linear_kernel import scores
-
         return scores(self.weights, self._features(X), signs=self._classifies)
 
     def boundaries(self, target: Target) -> Floats | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulations.evaluation import linear_kernel as linear
 from simulations.evaluation.quadrature import gauss
 from theory.support.arrays import Floats
 
@@ -22,8 +23,6 @@ def positive_shares(first: Floats, second: Floats, low: float, high: float) -> F
     Exact for lines. For conics each vertical slice is exact, and their sum good to about 1e-4.
     """
     if max(first.shape[1], second.shape[1]) <= 3:
-        from simulations.evaluation import linear_kernel as linear
-
         return linear.positive_shares(_widened(first, 3), _widened(second, 3), low, high)
     nodes, weights = gauss(_PANELS, order=8)
     x1 = low + (high - low) * nodes

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from theory.combinatorics.packed_rows import MAX_BYTES, distinct, pack, row_bytes, sort_keys
+from theory.combinatorics.shattering import Shattered, all_shattered, largest_shattered
 from theory.special.binomial_sums import binomial_sum
 from theory.support import arguments
 from theory.support.errors import InputError, TooLargeError
 from theory.support.numbers import Number
 
 if TYPE_CHECKING:
-    from theory.combinatorics.shattering import Shattered
     from theory.hypothesis_sets.points import Points
 
 _BLOCK_CELLS = 2**22
@@ -227,7 +227,7 @@ class Dichotomies:
         row = np.bitwise_count(self._packed.view(np.uint64) ^ wanted).sum(axis=1, dtype=np.int32).argmin()
         return tuple(_signs(self._unpack(self._packed[row, None]))[0].tolist())
 
-    def largest_shattered(self, seconds: Number = 60) -> "Shattered":
+    def largest_shattered(self, seconds: Number = 60) -> Shattered:
         """Search for a largest shattered set of points.
 
         Parameters
@@ -241,8 +241,6 @@ class Dichotomies:
             The shattered ``points``, and the limits ``lower`` and ``upper`` on the VC dimension.
             ``is_exact`` says that they meet, as they do unless time or memory ran out.
         """
-        from theory.combinatorics.shattering import largest_shattered
-
         return largest_shattered(self._columns, len(self), arguments.seconds(seconds))
 
     @cached_property
@@ -271,8 +269,6 @@ class Dichotomies:
         iterator of tuple of int
             The points of each set, counted from 0.
         """
-        from theory.combinatorics.shattering import all_shattered
-
         return all_shattered(self._columns, len(self))
 
     @property

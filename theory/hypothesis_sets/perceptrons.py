@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from theory.combinatorics.dichotomies import Dichotomies
 from theory.combinatorics.packed_rows import check_listing_fits
+from theory.hypothesis_sets.arrangement import Arrangement
+from theory.hypothesis_sets.arrangement.residues import surely_independent
 from theory.hypothesis_sets.base import HypothesisSet
 from theory.hypothesis_sets.hypotheses import Realization
 from theory.hypothesis_sets.points import Points, PointsLike, warn_nearly_degenerate
@@ -20,9 +21,6 @@ from theory.support import arguments
 from theory.support.arrays import Reals
 from theory.support.errors import InputError, TooLargeError
 from theory.support.formatting import show
-
-if TYPE_CHECKING:
-    from theory.hypothesis_sets.arrangement import Arrangement
 
 MAX_STEPS = 2 * 10**9
 """The limit on a count's elimination steps: a few minutes at worst."""
@@ -94,8 +92,6 @@ class Perceptrons(HypothesisSet):
         return exact
 
     def _count(self, points: Points) -> int:
-        from theory.hypothesis_sets.arrangement.residues import surely_independent
-
         vectors = _Vectors(points, self.bias)
         # Independent vectors take any labels. The arrangement finds that too, but counts in 64 bits.
         if 62 < vectors.n <= min(len(vectors.columns), 1000) and surely_independent(vectors.rows):
@@ -160,9 +156,7 @@ class _Vectors:
             per_leaf *= 1000
         return self.n > MAX_POINTS or math.comb(self.n, rank - 1) * per_leaf > MAX_STEPS
 
-    def arrangement(self, spanning: list[int]) -> "Arrangement":
-        from theory.hypothesis_sets.arrangement import Arrangement
-
+    def arrangement(self, spanning: list[int]) -> Arrangement:
         return Arrangement([self.columns[k] for k in spanning], [self.noise[k] for k in spanning])
 
     def warn_of_noise(self, suspects: list[int]) -> None:

@@ -20,7 +20,7 @@ def workloads():
     # Speed varies with N in steps, so round sizes alone would hide the slow ones.
     for n in 300, 1700, 13_000:
         yield from _gaps("rays", theory.Rays(), np.maximum, n, eps=round(1.3 / n**0.5, 4))
-    for n in 600, 4500, 23_000:
+    for n in 300, 600, 4500, 23_000:
         yield from _gaps("intervals", theory.Intervals(), np.add, n, eps=round(1.7 / n**0.5, 4))
     yield _half_planes(n=100, trials=1500)
 

@@ -20,6 +20,7 @@ from proofs_check.falsifier.points import Point, Points
 from proofs_check.prover.checker import Budget
 from proofs_check.prover.language.arithmetic import Value
 from proofs_check.prover.language.floats import LogFloat
+from theory.probabilities.rough_order_statistics import log_tails
 
 MOST_EXACT_N = 600
 
@@ -55,8 +56,6 @@ class BadDataChance(BoundedQuantity):
         return [f"Past n = {MOST_EXACT_N}, the bound was compared with a lower limit on the chance: {limit}."]
 
     def estimate(self, points: Points, whole: Set[str], budget: Budget) -> LogFloat:
-        from theory.probabilities.rough_order_statistics import log_tails
-
         n = points["n"]
         eps = points["eps"]
         is_small = n <= MOST_EXACT_N

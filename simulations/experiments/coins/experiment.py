@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from simulations.estimates.distributions import Frequency
+from simulations.experiments.coins.kernel import flip
 from simulations.runner import Options, run_trials, trials_per_chunk
 from theory.support import arguments
 from theory.support.numbers import Number
@@ -142,7 +143,5 @@ def _flip(
     names: tuple[str, ...], coins: int, flips: int, mu: Fraction, rng: np.random.Generator, trials: int
 ) -> dict[str, Frequency]:
     """Run the trials, and name the first few of the kernel's four rows."""
-    from simulations.experiments.coins.kernel import flip
-
     outcomes = zip(names, flip(rng, trials, coins, flips, mu), strict=False)
     return {name: Frequency.of_heads(heads, flips, mu) for name, heads in outcomes}

@@ -16,6 +16,7 @@ from simulations.estimates.means import Estimate
 from simulations.estimates.rare import RareEstimate
 from simulations.experiments.coins.experiment import MAX_FLIPS
 from simulations.experiments.gaps.experiment import bad_data
+from simulations.experiments.rare_events import kernel as crossings
 from simulations.experiments.rare_events.pilot import estimate_rare
 from simulations.runner import Experiment, Options, run_trials
 from theory.hypothesis_sets.line import Rays
@@ -217,8 +218,6 @@ def _steps(n: int, gap: Fraction) -> _Steps:
 
 def _planted_points(n: int, gap: Fraction, rng: np.random.Generator, trials: int) -> dict[str, Floats]:
     """Each trial's importance weight, relative to the area under the tangents of :class:`_Steps`."""
-    from simulations.experiments.rare_events import kernel as crossings
-
     steps = _steps(n, gap)
     chosen = np.searchsorted(steps.cumulative, rng.random(trials), side="right")
     rank, end, slope = steps.ranks[chosen], steps.ends[chosen], steps.slopes[chosen]

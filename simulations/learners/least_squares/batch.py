@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simulations.learners.least_squares import kernel
 from simulations.learners.least_squares.problem import Bias, RegressionProblem
 from simulations.learners.least_squares.svd import RidgeSVD
 from theory.support.arrays import Floats
@@ -12,8 +13,6 @@ MAX_BATCHED_NUMBERS = 6000
 
 def solve(X: Floats, y: Floats, penalty: float, bias: Bias) -> Floats:
     """A row of weights for each sample of ``X[sample, example, feature]`` and ``y[sample, example]``."""
-    from simulations.learners.least_squares import kernel
-
     n_samples, n, dim = X.shape
     n_weights = dim + 1
     weights = np.full((n_samples, n_weights), np.nan)

@@ -36,6 +36,7 @@ from simulations.learners.logistic import newton
 from simulations.learners.logistic.history import STOP_REASONS, History, LogisticTrace, Outcome
 from simulations.learners.logistic.loss import LogisticLoss
 from simulations.learners.logistic.separation import is_separated
+from simulations.learners.logistic.stochastic import stochastic_descent
 from theory.support import arguments
 from theory.support.arrays import Floats
 from theory.support.errors import InputError
@@ -189,8 +190,6 @@ class LogisticRegression(LinearClassifier):
             elif optimizer == "gd":
                 outcome = gradient_descent(loss, history, self._learning_rate(), tol)
             else:
-                from simulations.learners.logistic.stochastic import stochastic_descent
-
                 epochs = step_rules.epochs(n, order, generator(self.random_state), at_once=1 + 4096 // n)
                 outcome = stochastic_descent(loss, history, epochs, self._learning_rate(), tol)
                 self.n_epochs_ = history.n_steps // n

@@ -1,7 +1,7 @@
 """What the estimators ``Perceptron`` and ``Pocket`` share: their parameters, and the record of a run."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,13 +11,12 @@ from simulations.learners.common.binary import Batch, BinaryClassifier
 from simulations.learners.common.matrices import Matrix, dense, is_sparse
 from simulations.learners.common.reading import MAX_MAGNITUDE
 from simulations.learners.common.summary import Summary
+from simulations.learners.perceptron.runs import run_all
+from simulations.learners.perceptron.state import CYCLIC, FIRST, RANDOM, Rules
 from theory.support import arguments
 from theory.support.arrays import Floats
 from theory.support.errors import InputError
 from theory.support.formatting import counted, quote
-
-if TYPE_CHECKING:
-    from simulations.learners.perceptron.state import Rules
 
 ORDERS = ("cyclic", "random-cycle", "first-mistake", "random-mistake")
 MAX_UPDATES = 10**12
@@ -70,8 +69,6 @@ class PerceptronLearner(BinaryClassifier):
 
         ``rows`` are the examples that count, in the order of the cycle. None stands for all, as they are.
         """
-        from simulations.learners.perceptron.runs import run_all
-
         if rows is None:
             rows = np.arange(len(signs))
         else:
@@ -104,17 +101,13 @@ class PerceptronLearner(BinaryClassifier):
 
     def _fit_many(self, X: Floats, y: Floats, rng: np.random.Generator) -> Batch | None:
         """The examples are independent draws, so their own order is already a random cycle."""
-        from simulations.learners.perceptron.runs import run_all
-
         start = self._initial_weights(X.shape[2])
         runs = run_all(X, y, start, self._rules(), rng, self._keeps_pocket, np.empty(0), np.empty((0, 2)))
         tallies = {name: np.array(runs.states[name]) for name in ("updates", "converged")}
         return Batch(runs.pocket_weights if self._keeps_pocket else runs.last_weights, tallies)
 
-    def _rules(self) -> "Rules":
+    def _rules(self) -> Rules:
         """The parameters, checked, as the compiled loops take them."""
-        from simulations.learners.perceptron.state import CYCLIC, FIRST, RANDOM, Rules
-
         order = arguments.one_of(self.order, "order", ORDERS)
         return Rules(
             order={"first-mistake": FIRST, "random-mistake": RANDOM}.get(order, CYCLIC),

@@ -20,6 +20,7 @@ from simulations.learners.common.matrices import Matrix, dense
 from simulations.learners.common.reading import generator, input_errors
 from simulations.learners.perceptron import margin
 from simulations.learners.perceptron.base import PerceptronLearner, read_weights
+from simulations.learners.perceptron.state import ONLINE
 from theory.support.errors import InputError
 
 
@@ -139,8 +140,6 @@ class Perceptron(PerceptronLearner):
         return self._learn_online(inputs, labels)
 
     def _learn_online(self, inputs: Matrix, labels: NDArray[Any]) -> Self:
-        from simulations.learners.perceptron.state import ONLINE
-
         if not np.isin(labels, self.classes_).all():
             raise InputError(f"the labels must be among the classes {self.classes_.tolist()}")
         signs = signs_of(np.searchsorted(self.classes_, labels), self.classes_)

@@ -20,6 +20,7 @@ from simulations.learners.common.binary import Batch, BinaryClassifier
 from simulations.learners.common.matrices import row_blocks
 from simulations.learners.common.reading import drop_zero_weights, generator, read_sample_weight
 from simulations.learners.common.summary import Summary, ThresholdRule
+from simulations.learners.stump.search import best_cuts
 from theory.support import arguments
 from theory.support.arrays import Floats
 
@@ -110,8 +111,6 @@ class DecisionStump(BinaryClassifier):
         self, columns: Floats, votes: Floats, rng: np.random.Generator
     ) -> tuple[NDArray[np.intp], Floats, Floats]:
         """The feature, threshold and sign for each sample. A vote is a label times its weight."""
-        from simulations.learners.stump.search import best_cuts
-
         at_midpoint = arguments.one_of(self.threshold, "threshold", ("midpoint", "lower")) == "midpoint"
         at_random = arguments.one_of(self.ties, "ties", ("first", "random")) == "random"
         tie_breakers = rng.random(len(votes)) if at_random else np.zeros(len(votes))
@@ -144,8 +143,6 @@ def _as_weights(features: NDArray[np.intp], thresholds: Floats, signs: Floats, d
 
 def _candidate_features(X: Floats, votes: Floats) -> NDArray[np.intp]:
     """The features that may hold a best rule, among them all that the search could call tied."""
-    from simulations.learners.stump.search import best_cuts
-
     n, dim = X.shape
     if X.size <= MAX_SORTED_AT_ONCE or dim == 1:
         return np.arange(dim)

@@ -85,8 +85,8 @@ def test_threshold_functions():
 def test_pausing_changes_nothing(monkeypatch):
     points = cube(4).astype(object) @ [[1, 2**60, 0, 3], [0, 1, 7**30, 0], [5**20, 0, 1, 0], [0, 0, 0, 1]]
     whole = Perceptrons(4).dichotomies(cube(4))
-    monkeypatch.setattr(arrangement, "_OPERATIONS_PER_CALL", 1)
-    monkeypatch.setattr(arrangement, "_FIRST_WORDS", 1)
+    monkeypatch.setattr(arrangement.parts, "_OPERATIONS_PER_CALL", 1)
+    monkeypatch.setattr(arrangement.parts, "_FIRST_WORDS", 1)
     shares = []
     with progress.listening(lambda _, share: shares.append(share)):
         assert Perceptrons(4).dichotomies(points) == whole
@@ -219,3 +219,16 @@ def test_growth():
 def test_bad_input(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_count_in_parts_agrees_with_the_listing(seed, monkeypatch):
+    """The listing uses neither parts nor the lattice's base case. The reaches straddle that case's limit."""
+    monkeypatch.setattr(arrangement, "_MIN_SHARED_WORK", 0)
+    rng = np.random.default_rng(seed)
+    dim = 2 + seed % 3
+    reach = (1, 2, 30, 2000, 5000, 10**17)[seed // 5]
+    points = rng.integers(-reach, reach + 1, (16, dim))
+    points[10:] = 2 * points[:6] - points[1:7]  # In line with two others,
+    points[14:, 0] += seed % 2  # or very nearly.
+    assert Perceptrons(dim).count(points) == len(Perceptrons(dim).dichotomies(points))

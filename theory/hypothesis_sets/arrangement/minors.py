@@ -43,6 +43,7 @@ STEP = record(
         ("inverse", "f8"),  # 1 / the previous pivot, by which this step divides
         ("inverse_limit", "f8"),  # the most that the true inverse can be, in size
         ("divisor_error", "f8"),
+        ("entry_unit", "f8"),  # every entry before this step is a multiple of it
         ("unit", "f8"),  # no non-zero result of this step is smaller
         ("shift", "i8"),  # the original column of this number was divided by 2^shift
     ]
@@ -68,24 +69,25 @@ class ExactFallback(NamedTuple):
 
 
 def start(columns: Sequence[Sequence[int]], noise: Sequence[int]) -> tuple[Records, Records]:
-    """The entries and steps of an elimination at depth 0. ``noise`` widens the error bounds."""
+    """The entries at depth 0, and the steps of an elimination. ``noise`` widens the error bounds."""
     width = len(columns)
     n = len(columns[0])
-    entries = np.empty((width, n, width), ENTRY)
+    first = np.empty((n, width), ENTRY)
     steps = np.zeros(width, STEP)
     shifts = [max(max(column), -min(column)).bit_length() for column in columns]
     values = np.array(list(map(_scaled, columns, shifts))).T
     floors = [min(x, 1 << s) / (1 << s) + TINY for x, s in zip(noise, shifts, strict=True)]
-    first = entries[0]
     first["value"] = values
     first["error"] = ROUNDING * abs(values) + floors
     first["vector"] = np.arange(n)[:, None]
     first["column"] = np.arange(width)
     largest = sorted(shifts, reverse=True)
-    steps["unit"] = [math.ldexp(1, -sum(largest[: depth + 2])) for depth in range(width)]
+    units = [math.ldexp(1, -sum(largest[:order])) for order in range(1, width + 2)]
+    steps["entry_unit"] = units[:-1]
+    steps["unit"] = units[1:]
     steps["inverse"] = steps["inverse_limit"] = 1
     steps["shift"] = shifts
-    return entries, steps
+    return first, steps
 
 
 def _scaled(column: Sequence[int], shift: int) -> Any:

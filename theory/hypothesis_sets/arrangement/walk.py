@@ -9,6 +9,7 @@ opposite regions once,
 
 A restriction is one step of elimination. Vectors that it turns to zero drop out, which is all that
 repeated points, collinear points and low rank need. In two dimensions a sort by angle finishes.
+A count of short whole vectors finishes in three, in :mod:`theory.hypothesis_sets.arrangement.lattice`.
 
 To list, the later vectors are carried along as *inactive* ones. Each region inside a hyperplane is
 lifted to both of its sides, and those that the active vectors cannot tell apart are kept once.
@@ -22,7 +23,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from theory.hypothesis_sets.arrangement import minors, plane, signs
+from theory.hypothesis_sets.arrangement import lattice, minors, plane, signs
 from theory.hypothesis_sets.arrangement.minors import ExactFallback, Records
 from theory.support.bits import Words
 from theory.support.compiling import helper, inline, kernel_if_large, record
@@ -32,7 +33,9 @@ NODE = record(
         ("rows", "i8"),  # rows of the matrix at this depth; the active ones come first
         ("active", "i8"),
         ("pivot", "i8"),  # the row last restricted to; they are taken from last to first
+        ("last", "i8"),  # the last row to restrict to, which is 1 unless the count is shared out
         ("half", "i8"),  # half the regions found so far
+        ("passes", "i8"),  # made over the lattice's hash table
         ("start", "i8"),  # where this node's regions stand in the listing
         ("stop", "i8"),
     ]
@@ -73,6 +76,9 @@ def walk(
     regions, masks, _ = listing
     with_listing = len(regions) > 0
     lines = np.empty((2, nodes[0].rows), np.int64)
+    lattice_width = 0 if with_listing or len(nodes) < 3 else 3
+    vectors = np.empty((lattice_width, nodes[0].rows))
+    table = np.zeros(3 * vectors.size, lattice.SLOT)
     fallback.effort[0] = 0
     while depth >= 0 and 0 <= fallback.effort[0] < budget:
         node = nodes[depth]
@@ -81,7 +87,8 @@ def walk(
         if with_listing and room_needed(node) > len(regions):
             break
         budget -= node.rows * width
-        if with_listing and node.pivot == node.active:
+        is_first_visit = node.pivot == node.active
+        if with_listing and is_first_visit:
             _write_first_region(entries, depth, node, regions)
         if width == 2:  # The base case: sort the lines by angle.
             plane.sort_roughly(entries, depth, node.rows, lines)
@@ -93,7 +100,15 @@ def walk(
             node.half = plane.count_active(node, lines)
             if with_listing:
                 plane.write_regions(entries, depth, node, lines, regions)
-        elif node.pivot > 1:  # Restrict the earlier rows to the next hyperplane, and descend if it is new.
+        elif (
+            is_first_visit
+            and width == lattice_width
+            and lattice.add_regions(entries, depth, node, step, vectors, table)
+        ):
+            budget -= node.rows**2
+        elif (
+            node.pivot > node.last
+        ):  # Restrict the earlier rows to the next hyperplane, and descend if it is new.
             node.pivot = j = node.pivot - 1
             c = minors.choose_pivot(entries, depth, j, step, steps[depth + 1])
             if minors.eliminate(entries, depth, step, j, c, 0, j):
@@ -119,7 +134,7 @@ def walk(
             parent.half += node.half
             if with_listing:
                 parent.stop = signs.lift(regions, node.start, node.stop, masks, depth)
-            elif node.active == parent.active - 1 < 62 and node.half == 1 << node.active - 1:
+            elif parent.last == 1 and _is_independent(node, parent):
                 # The others are independent inside the last one's hyperplane, so all of them are.
                 parent.half = 2 * node.half
                 parent.pivot = 0
@@ -130,6 +145,12 @@ def walk(
 def room_needed(node: Any) -> Any:
     """Enough rows for the next move: to finish this node, and lift its regions."""
     return 2 * (node["stop"] + node["rows"]) - node["start"] + 2
+
+
+@inline
+def _is_independent(node: Any, parent: Any) -> Any:
+    """Whether the node has all its parent's other rows, and they take every pattern of signs."""
+    return node.active == parent.active - 1 < 62 and node.half == np.int64(1) << node.active - 1
 
 
 @inline

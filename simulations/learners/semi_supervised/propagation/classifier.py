@@ -22,6 +22,7 @@ from simulations.learners.common.summary import Summary
 from simulations.learners.semi_supervised.common import neighbors
 from simulations.learners.semi_supervised.common.inputs import SemiSupervisedClassifier, document_fit
 from simulations.learners.semi_supervised.common.units import choose_units
+from simulations.learners.semi_supervised.propagation import few_labels, methods
 from simulations.learners.semi_supervised.propagation.graphs import Graph, local_weights, read_graph
 from theory.support import arguments
 from theory.support.arrays import Floats, Mask, Places
@@ -128,9 +129,6 @@ class LabelPropagation(SemiSupervisedClassifier):
     @fresh_fit
     def fit(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None = None) -> Self:
         """Build the graph, and propagate the labels over it."""
-        # Imported here because they load Numba, which is slow to start.
-        from simulations.learners.semi_supervised.propagation import few_labels, methods
-
         method = arguments.one_of(self.method, "method", METHODS)
         alpha = float(arguments.open_probability(self.alpha, "alpha"))
         tol = float(arguments.open_probability(self.tol, "tol"))
