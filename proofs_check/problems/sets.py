@@ -155,7 +155,8 @@ def _draw(kind: ProblemKind, rng: Random, used: set[str], has_options: bool) -> 
 
 def _call(kind: ProblemKind, rng: Random) -> Problem | None:
     try:
-        problem = kind.draw(rng)
+        with progress.listening(None):  # Its own steps would hide the class's progress.
+            problem = kind.draw(rng)
     except Exception as error:
         raise InputError(describe_error(error, kind.draw.__code__.co_filename)) from error
     if not isinstance(problem, Problem | None):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -15,6 +16,9 @@ from theory.support.errors import InputError
 from theory.support.formatting import quote
 
 MAX_HEADING = 200
+
+REMEMBERED = 2**15
+"""So many texts are converted only once, though they stand on a sheet, in the key and on other sheets."""
 
 _LATEX_SIGNS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -61,6 +65,7 @@ def latex_text(text: str) -> str:
     return text.translate(str.maketrans(_LATEX_SIGNS))
 
 
+@lru_cache(REMEMBERED)
 def as_html(text: str) -> Markup:
     return Markup(
         _converted(text, lambda words: str(escape(words)), lambda formula: str(mathml(formula, False)))
@@ -73,6 +78,7 @@ def grid_edges(points: Sequence[tuple[int, int]]) -> tuple[int, int, int, int]:
     return min(xs), min(ys), max(xs), max(ys)
 
 
+@lru_cache(REMEMBERED)
 def as_latex(text: str) -> str:
     return _converted(text, latex_text, lambda formula: f"${formula}$")
 

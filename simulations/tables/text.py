@@ -104,7 +104,7 @@ class _Body:
                 names=range(self.length),
                 index_col=False,
                 dtype=dtype,
-                skipinitialspace=True,
+                skipinitialspace=self.utf8.find(b" ", self.start) >= 0,  # It slows pandas by a fifth.
                 skip_blank_lines=False,
                 keep_default_na=False,
                 na_values=[""],

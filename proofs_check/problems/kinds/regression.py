@@ -1,6 +1,7 @@
 """Problems on least squares, bias and variance, validation and gradient descent."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from random import Random
 
@@ -69,12 +70,17 @@ def least_squares_error(rng: Random) -> Problem | None:
     )
 
 
+@cache  # A large class draws each setting many times.
+def _errors_of_a_constant(n: int, slope: int, noise: int) -> polynomials.Expected:
+    return polynomials.expected_errors(range(n), slope * polynomials.X, 0, noise_variance=noise)
+
+
 @problem_kind("bias-variance")
 def bias_plus_variance(rng: Random) -> Problem:
     n = rng.randint(3, 5)
     slope = rng.randint(1, 4)
     noise = rng.randint(1, 6)
-    errors = polynomials.expected_errors(range(n), slope * polynomials.X, 0, noise_variance=noise)
+    errors = _errors_of_a_constant(n, slope, noise)
     return Problem(
         parameters={"n": n, "slope": slope, "noise_variance": noise},
         question=f"""The target is ${slope} x$. It is measured once at each of $x = {listed(range(n))}$, with
