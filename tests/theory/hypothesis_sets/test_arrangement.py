@@ -20,7 +20,8 @@ def determinant(matrix, rows, columns):
 
 def started(matrix, bits):
     """The entries, the steps, and the residues for minors of so many bits."""
-    entries, steps = minors.start(list(zip(*matrix, strict=True)), [0] * len(matrix[0]))
+    first, steps = minors.start(list(zip(*matrix, strict=True)), [0] * len(matrix[0]))
+    entries = np.stack([first] * len(steps))
     steps = [SimpleNamespace(**dict(zip(steps.dtype.names, step, strict=True))) for step in steps.tolist()]
     exact = minors.ExactFallback(
         *residues.reduce(matrix, bits), np.zeros(1, int), np.full(len(steps), -1), np.ones(1)
