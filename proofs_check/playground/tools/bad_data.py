@@ -12,12 +12,14 @@ from proofs_check.playground.tools.common import batches
 from proofs_check.playground.tools.common.code import SIMULATIONS, THEORY, Code
 from proofs_check.playground.tools.common.forms import Answer, Field, Form
 from proofs_check.playground.tools.common.reading import Typed, number
+from proofs_check.playground.tools.common.rounding import probability_text
 from proofs_check.playground.tools.common.sets import SETS, Hypotheses
 from proofs_check.report.chart import Axis, Chart, discs, exp_text, round_ticks
 from proofs_check.report.explorables.common.curves import Curve, named_curves
 from proofs_check.report.explorables.views import Readout, View
 from theory.bounds.bound import is_vacuous
 from theory.support import arguments
+from theory.support.formatting import counted
 
 COLUMNS, ROWS = 100, 20
 """The first so many samples each get a dot."""
@@ -50,14 +52,18 @@ def answer(set: str, n: str, eps: str, m: str, mu: str, **run: str) -> Answer:
     seen = pile.merged()
     readouts = [
         Readout("Share that is bad", batches.share_text(seen.result), "bad"),
-        Readout("Exact", exp_text(exact.result) if exact else "not known here", "exact"),
-        Readout("Best bound", exp_text(bound.result) + " (vacuous)" * is_vacuous(bound.result), "bound"),
+        Readout(
+            f"Exact{hypotheses.exact_is_for}", exp_text(exact.result) if exact else "not known here", "exact"
+        ),
+        Readout(
+            "Best bound", probability_text(bound.result) + " (vacuous)" * is_vacuous(bound.result), "bound"
+        ),
     ]
     levels = {"exact": exact, "bound": None if is_vacuous(bound.result) else bound}
     picture = _dots(pile.batches) + _running_share(
         pile, {k: math.exp(x.result) for k, x in levels.items() if x}
     )
-    sentence = f"Bad so far: {seen.result.hits:,} of {seen.result.trials:,} samples."
+    sentence = f"Bad so far: {seen.result.hits:,} of {counted(seen.result.trials, 'sample')}."
     code = [call for call in (seen, exact, bound) if call]
     return Answer(View(picture, readouts, sentence), code, buttons=pile.buttons(), has_more=pile.has_more)
 

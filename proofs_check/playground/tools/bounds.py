@@ -12,8 +12,9 @@ import theory
 from proofs_check.playground.tools.common import reading
 from proofs_check.playground.tools.common.code import THEORY, Code
 from proofs_check.playground.tools.common.forms import Answer, Field, Form, table
+from proofs_check.playground.tools.common.rounding import probability_text, size_text
 from proofs_check.playground.tools.common.sets import SETS, Hypotheses
-from proofs_check.report.chart import Axis, Chart, PowerAxis, exp_text, round_ticks, text
+from proofs_check.report.chart import WIDTH, Axis, Chart, PowerAxis, exp_text, round_ticks, text
 from proofs_check.report.explorables.common.bound_chart import LN_10, vacuous
 from proofs_check.report.explorables.common.curves import Curve, named_curves
 from proofs_check.report.explorables.views import Readout, View
@@ -23,6 +24,10 @@ from theory.support.formatting import log_of, show
 
 _METHODS = {"n": "sample_size", "eps": "tolerance", "delta": "log_probability"}
 _LETTERS = "ABCDEFGH"
+_CORNERS = ((11, -11), (-11, 11), (-11, -11), (11, 11))
+"""Where a letter may stand, in pixels from its dot. The curves fall, so the first two are clear of them."""
+
+_MAX_EPS = 1e40
 _HEADINGS = {"n": "Least N", "eps": "Tolerance ε", "delta": "P(bad) at most"}
 
 FORM = Form(
@@ -58,7 +63,13 @@ class Solved(NamedTuple):
         return is_vacuous(self.log_delta) or theory.exact(self.eps) >= 1
 
     def text(self, unknown: str) -> str:
-        value = exp_text(self.log_delta) if unknown == "delta" else show(getattr(self, unknown))
+        match unknown:
+            case "n":
+                value = size_text(self.n)
+            case "eps":
+                value = show(self.eps)
+            case _:
+                value = probability_text(self.log_delta)
         return f"{value} (vacuous)" if self.is_vacuous else value
 
 
@@ -77,7 +88,7 @@ def answer(set: str, n: str, eps: str, delta: str, **sizes: str) -> Answer:
         try:
             answers.append(_solve(bound, hypotheses, unknown, given))
         except theory.TooLargeError:
-            unsolved.append((getattr(theory, bound).name, "over 10¹⁰⁰", ""))
+            unsolved.append((getattr(theory, bound).name, "over 10¹⁰⁰" if unknown == "n" else "vacuous", ""))
     answers.sort(key=lambda solved: solved.call.result)
 
     def exact_text(solved: Solved) -> str:
@@ -103,6 +114,8 @@ def answer(set: str, n: str, eps: str, delta: str, **sizes: str) -> Answer:
 def _solve(bound: str, hypotheses: Hypotheses, unknown: str, given: dict[str, Any]) -> Solved:
     formula = getattr(THEORY, bound)
     call = getattr(formula, _METHODS[unknown])(**given, **hypotheses.bounds[bound])
+    if unknown == "eps" and call.result > _MAX_EPS:
+        raise theory.TooLargeError(f"the {formula.result.name} bound is vacuous here: it promises nothing")
     n = given.get("n", call.result)
     eps = given.get("eps") or float(Context(4, ROUND_CEILING).create_decimal(call.result))
     log_delta = call.result if unknown == "delta" else _log_delta(given)
@@ -117,7 +130,7 @@ def _sentence(solved: Solved, unknown: str, known: dict[str, Any]) -> str:
     if solved.is_vacuous:
         return f"The {solved.name} bound is vacuous here: it promises nothing."
     claim = {
-        "n": "{} examples are enough.",
+        "n": "one example is enough." if solved.n == 1 else "{} examples are enough.",
         "eps": "E_out is within {} of E_in, except with probability δ.",
         "delta": "the sample is bad with probability at most {}.",
     }[unknown].format(solved.text(unknown))
@@ -133,7 +146,8 @@ def _picture(hypotheses: Hypotheses, answers: Sequence[Solved], unknown: str) ->
     dots = [(float(theory.exact(getattr(one, varied))), one.log_delta / LN_10) for one in answers]
     x, places = _axis_of(varied, [place for place, _ in dots])
     y = _probability_axis([power for _, power in dots])
-    chart = Chart(x, y)
+    left = 72 if isinstance(y, PowerAxis) else 110
+    chart = Chart(x, y, left=left, width=WIDTH - 30 - left)
 
     def points(logs: dict[Any, float]) -> list[tuple[Any, float]]:
         reach = 2 * (y.high - y.low)  # Far enough off the chart.
@@ -160,23 +174,22 @@ def _picture(hypotheses: Hypotheses, answers: Sequence[Solved], unknown: str) ->
 
 
 def _letters(chart: Chart, dots: Sequence[tuple[float, float]]) -> list[str]:
-    """The dots, with their letters on alternate sides."""
+    """The dots that are on the chart, each with its letter at a corner that no other letter has taken."""
     pieces = []
-    for index, dot in enumerate(dots):
-        if chart.y.low <= dot[1] <= chart.y.high:
+    taken: list[tuple[float, float]] = []
+    for letter, dot in zip(_LETTERS, dots, strict=False):
+        if dot[0] <= chart.x.high and chart.y.low <= dot[1] <= chart.y.high:
             x, y = chart.at(*dot)
-            side = 1 if index % 2 else -1
-            pieces += [
-                chart.dots([dot], "dot bound"),
-                text(x - 11 * side, y + 11 * side, _LETTERS[index], "caption"),
-            ]
+            corners = [(x + across, y + down) for across, down in _CORNERS]
+            taken.append(min(corners, key=lambda at: sum(math.dist(at, other) < 16 for other in taken)))
+            pieces += [chart.dots([dot], "dot bound"), text(*taken[-1], letter, "caption")]
     return pieces
 
 
 def _axis_of(varied: str, answers: Sequence[float]) -> tuple[Axis, list[Any]]:
     """An axis that holds the answers, and the places on it where the curves are computed."""
     if varied == "eps":
-        high = 1.2 * max(answers)
+        high = 1.2 * max(eps for eps in answers if eps <= 30 * min(answers))  # Chebyshev's may be far out.
         places = [float(f"{place:.3g}") for place in np.linspace(0, high, 61)[1:]]
         return Axis(0, high, "tolerance ε", round_ticks(0, high)), places
     first = max(math.floor(math.log10(min(answers))) - 2, 0)
@@ -186,9 +199,12 @@ def _axis_of(varied: str, answers: Sequence[float]) -> tuple[Axis, list[Any]]:
     return Axis(ticks[0], ticks[-1], "sample size N", ticks[:: 1 + len(ticks) // 8], log=True), sizes
 
 
-def _probability_axis(powers: Sequence[float]) -> PowerAxis:
+def _probability_axis(powers: Sequence[float]) -> Axis:
     """An axis that holds these powers of ten, with room below for the exact curve."""
     finite = [power for power in powers if math.isfinite(power)]
     low = 1.5 * min([0, *finite]) - 2
     high = 1.1 * max([0, *finite]) - low / 4
-    return PowerAxis(low, high, "P(bad)", [tick for tick in round_ticks(low, high) if tick % 1 == 0])
+    ticks = [tick for tick in round_ticks(low, high) if tick % 1 == 0]
+    if high - low > 5000:  # The powers would be too long to write.
+        return Axis(low, high, "log₁₀ P(bad)", ticks)
+    return PowerAxis(low, high, "P(bad)", ticks)

@@ -12,9 +12,11 @@ from proofs_check.playground.tools.common import batches
 from proofs_check.playground.tools.common.code import SIMULATIONS, THEORY, Code
 from proofs_check.playground.tools.common.forms import Answer, Field, Form, table
 from proofs_check.playground.tools.common.reading import Typed, number
+from proofs_check.playground.tools.common.rounding import probability_text
 from proofs_check.report.chart import Axis, Chart, exp_text, number_text, round_ticks, text
 from proofs_check.report.explorables.views import Readout, View
 from theory.support import arguments
+from theory.support.formatting import counted
 
 MAX_BARS = 60
 MAX_EXACT_BITS = 200_000
@@ -31,7 +33,8 @@ FORM = Form(
     "Coins",
     "Flip many coins, again and again",
     "In each trial, every coin is flipped N times. Bars count the trials by the share of heads ν, "
-    "for the first coin and for the luckiest. Dots mark the counts to expect, for few flips.",
+    "for the first coin and for the luckiest, which has the most heads. "
+    "Dots mark the counts to expect, for few flips.",
     {
         "coins": Field("Coins M", "1000"),
         "flips": Field("Flips of each, N", "10"),
@@ -47,7 +50,7 @@ def answer(coins: str, flips: str, mu: str, eps: str, **run: str) -> Answer:
     n = arguments.whole(flips, "flips")
     bias = number(mu, "mu")
     tolerance = number(eps, "eps")
-    bound = THEORY.hoeffding.probability(n=n, eps=tolerance)
+    bound = THEORY.hoeffding.log_probability(n=n, eps=tolerance)
     one_coin = THEORY.log_deviation_probability(n=n, mu=bias, eps=tolerance)
     steps = batches.flipping_steps(m, n, theory.exact(bias))
     command = f"coins --coins {m} --flips {n} --mu {bias} --eps {tolerance}"
@@ -69,11 +72,11 @@ def answer(coins: str, flips: str, mu: str, eps: str, **run: str) -> Answer:
     readouts = [
         Readout("First coin off by over ε", number_text(first.result.value), "simulated"),
         Readout("Luckiest off by over ε", number_text(luckiest.result.value), "bad"),
-        Readout("Hoeffding's bound", number_text(bound.result), "bound"),
+        Readout("Hoeffding's bound for one", probability_text(bound.result), "bound"),
     ]
     sentence = (
-        f"In {first.result.trials:,} trials, the first coin was off by over ε {first.result.hits:,} times, "
-        f"and the luckiest {luckiest.result.hits:,} times."
+        f"In {counted(first.result.trials, 'trial')}, the first coin was off by over ε "
+        f"{counted(first.result.hits, 'time')}, and the luckiest {counted(luckiest.result.hits, 'time')}."
     )
     picture = _picture({name: line.result for name, line in seen.items()}, exact, m, pile.wanted)
     code = [first, luckiest, bound, one_coin, *exact.values()]

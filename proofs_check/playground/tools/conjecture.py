@@ -1,5 +1,6 @@
 """Your own statement: typeset while you type, and proved or refuted when you ask."""
 
+import re
 from dataclasses import replace
 
 from markupsafe import Markup
@@ -13,6 +14,7 @@ from proofs_check.prover.language import parse_goal
 from proofs_check.prover.language.reading import as_typed
 from proofs_check.report.explorables.views import View
 from proofs_check.report.mathml import respaced
+from theory.support.errors import InputError
 
 SECONDS = 20
 """The time limit of a search: twice the library's, as a browser is slower."""
@@ -27,7 +29,7 @@ EXAMPLES = {
 """A law, a statement and its conditions."""
 
 _LAWS = {
-    "": "an inequality, with no chance",
+    "": "numbers: a plain inequality",
     "bernoulli": "n flips of a coin: mu, sigma; mean, var",
     "bounded": "n draws from [0, 1]: mu, sigma; mean, var, least, greatest",
     "categorical": "n draws of k outcomes: l1, linf, divergence, missing, singletons, distinct",
@@ -73,6 +75,8 @@ def answer(law: str, statement: str, where: str, settle: str) -> Answer:
 
 
 def _goal(law: str, statement: str, where: str) -> Goal:
+    if not law and re.search(r"\b[PE]\(", statement):
+        raise InputError("P(…) and E(…) need a law: choose one under “It is about”")
     if not law:
         return parse_goal(statement, where)
     from proofs_check.falsifier.reading import read_conjecture  # An inequality does without it.

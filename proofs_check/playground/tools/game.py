@@ -31,7 +31,7 @@ FORM = Form(
     "Game",
     "Can you shatter these?",
     "Can the hypotheses give every labelling of these points? If not, click the points until they show "
-    "a labelling that no hypothesis gives.",
+    "a labelling that no hypothesis gives. A circle is +1, and a cross is −1.",
     {
         "seed": Field("Game number", "1"),
         "round": Field(start="1", kind="hidden"),
@@ -55,6 +55,7 @@ def answer(seed: str, round: str, won: str, labels: str, guess: str) -> Answer:
     flipped = ([-y if i == index else y for i, y in enumerate(signs)] for index in range(n))
     picture = [board.grid(), board.marks(signs, [setting(labels=spell(each)) for each in flipped])]
     question = f"Can {SETS[name].label} shatter {'this point' if n == 1 else f'these {n} points'}?"
+    question += f" Each says +1 {SETS[name].positive}."
     buttons = [
         button("Yes: every labelling is possible", "action", guess="shattered"),
         button("No: this labelling is impossible", "action", guess="impossible"),

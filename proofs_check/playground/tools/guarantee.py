@@ -60,14 +60,15 @@ def answer(given: str, losses: str, **fields: str) -> Answer:
     ]
     sentence = f"E_out is at most {limit}, except with probability {show(found.delta)}."
     if found.vacuous:
-        sentence = "The limit is vacuous: these examples are too few to promise anything."
+        sentence = "The limit is vacuous: from these examples, it promises nothing."
     details = Markup('<p class="printed">{}</p>').format(repr(found))
     return Answer(View(_picture(found), readouts, sentence), [call], details)
 
 
 def _read_losses(text: str) -> list[reading.Typed]:
     rows = reading.rows(text)
-    if len(rows) > 1 and max(map(len, rows)) == 2:
+    has_pairs = len(rows) > 1 and max(map(len, rows)) == 2
+    if has_pairs or re.search(r"\d,\d+ +\d|\d +\d+,\d", text):
         cause = "decimal commas" if re.search(r"\d,\d", text) else "two columns"
         raise theory.InputError(f"the losses seem to have {cause}; paste one column, with decimal points")
     if (count := sum(map(len, rows))) > MAX_LOSSES:

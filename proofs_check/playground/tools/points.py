@@ -57,12 +57,7 @@ def answer(set: str, points: str, unit: str) -> Answer:
 
     family = board.hypotheses.dichotomies(board.points)
     found = board.hypotheses.realize(board.points, labels)
-    flipped = ([-y if i == index else y for i, y in enumerate(labels)] for index in range(len(labels)))
-    picture = [
-        board.grid(),
-        board.evidence(found.result, labels),
-        board.marks(labels, [_relabelling(places, each) for each in flipped]),
-    ]
+    picture = [board.grid(), board.evidence(found.result, labels), board.marks(labels)]
     view = View(picture, _readouts(board, len(family.result)), _sentence(family.result, found.result))
     details = Markup('<p class="printed">{}</p>').format(repr(found.result))
     details += _all_dichotomies(board, places, labels, family.result)
@@ -74,12 +69,12 @@ def _read(points: str) -> tuple[list[Point], list[int]]:
     places: list[Point] = []
     labels = []
     for row in reading.rows(points.replace("−", "-")):
-        label = row.pop() if len(row) == 3 or row[-1] in ("+", "-") else "+"
-        if len(row) not in (1, 2) or label not in _LABELS:
+        *cells, label = row if len(row) == 3 or row[-1] in ("+", "-") else [*row, "+"]
+        if len(cells) not in (1, 2) or label not in _LABELS:
             raise theory.InputError(
                 f"point {len(places)} must be x, y and + or -, not {quote(' '.join(row))}"
             )
-        x, y, *_ = *row, "0"
+        x, y, *_ = *cells, "0"
         places.append((reading.number(x, "x"), reading.number(y, "y")))
         labels.append(_LABELS[label])
     return places, labels

@@ -83,8 +83,12 @@ def test_losses_as_people_paste_them(losses):
     [
         ("guarantee", {"given": "losses", "losses": "0,1\n0,1\n0"}, "decimal commas"),
         ("guarantee", {"given": "losses", "losses": "1 0.5\n2 0.25"}, "two columns"),
+        ("guarantee", {"given": "losses", "losses": "0,1 0,1 0"}, "decimal commas"),
+        ("guarantee", {"given": "losses", "losses": "True\n0\n0"}, "not 'True'"),
+        ("guarantee", {"given": "losses", "losses": "loss\nNA\n0"}, "not 'NA'"),
+        ("conjecture", {"statement": "P(mean > eps) <= 1"}, "need a law"),
         ("points", {"points": "1,5; 2; +"}, "x must be a number, not '1,5'"),
-        ("points", {"points": "1 2 3"}, "point 0 must be x, y and"),
+        ("points", {"points": "1 2 3"}, "point 0 must be x, y and + or -, not '1 2 3'"),
         ("bounds", {"delta": "95"}, "delta must"),
         ("bounds", {"delta": ""}, "give two of"),
         ("conjecture", {"statement": "__import__('os')"}, ""),
@@ -167,6 +171,29 @@ def test_batches_pile_up_to_the_same_result_by_any_way():
 def test_a_statement_is_typeset_the_way_round_that_it_was_typed(statement, typeset):
     answer = ask("conjecture", law="bounded", statement=statement, where="")
     assert words(answer, "details").replace(" ", "").endswith(f"then{typeset}.")
+
+
+def test_bounds_are_rounded_up():
+    """2 exp(-1/2) is 1.21306, and ln(2/0.03)/2 is 2.0998525."""
+    assert "Hoeffding 1.22 " in words(ask("bounds", set="one", n="25", eps="0.1", delta=""), "details")
+    assert "1.22 " in words(ask("bad_data", set="finite", m="1", n="25", eps="0.1", trials="1"), "readings")
+    assert words(ask("coins", flips="25", eps="0.1", trials="1"), "readings").endswith("1.22")
+    assert "2.09986e+30 examples" in words(ask("bounds", set="one", eps="1e-15", delta="0.03"), "says")
+
+
+@pytest.mark.parametrize("delta", ["1e-30", "1e-200", "1e-800"])
+def test_a_far_out_bound_does_not_spoil_the_others(delta):
+    answer = ask("bounds", set="one", n="1e6", eps="", delta=delta)
+    assert re.search("Chebyshev .*vacuous", words(answer, "details"))
+    assert words(answer, "picture").endswith("A B C")
+    assert "×" not in words(answer, "picture")
+
+
+@pytest.mark.parametrize(("name", "corners"), [("rectangles", 4), ("convex-sets", 3)])
+def test_the_shape_that_traps_a_cross_is_drawn(name, corners):
+    answer = ask("points", set=name, points="-5 -3 +\n5 -2 +\n0 6 +\n0 0 -")
+    [hull] = re.findall("'hull plus-side' points='([^']*)'", answer["html"]["picture"])
+    assert len(hull.split()) == corners
 
 
 def test_a_bound_of_exactly_1_is_vacuous():

@@ -25,17 +25,30 @@ class Offered(NamedTuple):
     build: Callable[[], Code]
     max_points: int
     """The most points that a browser counts in a few seconds."""
+    positive: str
+    """Where one of its hypotheses says +1."""
 
 
 SETS = {
-    "perceptrons": Offered("lines (perceptrons)", lambda: THEORY.Perceptrons(dim=2), 60),
-    "rays": Offered("positive rays", lambda: THEORY.Rays(), 200),
-    "intervals": Offered("positive intervals", lambda: THEORY.Intervals(), 200),
-    "interval-unions": Offered("unions of two intervals", lambda: THEORY.IntervalUnions(pieces=2), 40),
-    "stumps": Offered("decision stumps", lambda: THEORY.Stumps(dim=2), 200),
-    "rectangles": Offered("rectangles", lambda: THEORY.Rectangles(dim=2), 40),
-    "convex-sets": Offered("convex sets", lambda: THEORY.ConvexSets(), 18),
-    "polynomials": Offered("conics (degree 2)", lambda: THEORY.Polynomials(dim=2, degree=2), 14),
+    "perceptrons": Offered(
+        "lines (perceptrons)", lambda: THEORY.Perceptrons(dim=2), 60, "on one side of a line"
+    ),
+    "rays": Offered("positive rays", lambda: THEORY.Rays(), 200, "to the right of a threshold"),
+    "intervals": Offered("positive intervals", lambda: THEORY.Intervals(), 200, "inside one interval"),
+    "interval-unions": Offered(
+        "unions of two intervals", lambda: THEORY.IntervalUnions(pieces=2), 40, "inside one or two intervals"
+    ),
+    "stumps": Offered(
+        "decision stumps", lambda: THEORY.Stumps(dim=2), 200, "on one side of an upright or level line"
+    ),
+    "rectangles": Offered("rectangles", lambda: THEORY.Rectangles(dim=2), 40, "inside an upright rectangle"),
+    "convex-sets": Offered("convex sets", lambda: THEORY.ConvexSets(), 18, "inside a convex region"),
+    "polynomials": Offered(
+        "conics (degree 2)",
+        lambda: THEORY.Polynomials(dim=2, degree=2),
+        14,
+        "where a polynomial of degree 2 is positive",
+    ),
 }
 """By their names on the command line."""
 
@@ -72,14 +85,16 @@ class Board:
             text(x + 14, y + (14 if y < 25 else -14), i, "caption context") for i, (x, y) in pixels
         )
 
-    def marks(self, labels: Sequence[int], on_click: Sequence[str]) -> str:
-        """Each point with its number, under a handle that sets the form's fields when it is clicked."""
+    def marks(self, labels: Sequence[int], on_click: Sequence[str] = ()) -> str:
+        """Each point with its number, under a handle. ``on_click`` may give each handle's ``data-set``."""
         pieces = [self.chart.marks(self.places, labels), self.numbers()]
         for index, place in enumerate(self.places):
             x, y = self.chart.at(*place)
             name = f"point {index}, labelled {labels[index]:+d}"
             role: Any = {"role": "button", "tabindex": 0, "aria_label": name, "data_point": index}
-            pieces.append(element("circle", "handle", cx=x, cy=y, r=15, data_set=on_click[index], **role))
+            if on_click:
+                role["data_set"] = on_click[index]
+            pieces.append(element("circle", "handle", cx=x, cy=y, r=15, **role))
         return "".join(pieces)
 
     def evidence(self, found: theory.Realization, labels: Sequence[int]) -> str:
@@ -87,8 +102,16 @@ class Board:
         if found.hypothesis:
             return _region(self.chart, found.hypothesis)
         halos = self.chart.dots([self.places[index] for index in found.culprits], "halo bad", 13)
-        if isinstance(self.hypotheses.result, theory.Perceptrons):
-            return halos + meeting_hulls(self.chart, self.places, labels, found)
+        circles = [self.places[index] for index in found.culprits if labels[index] > 0]
+        match self.hypotheses.result:
+            case theory.Perceptrons():
+                return halos + meeting_hulls(self.chart, self.places, labels, found)
+            case theory.ConvexSets():
+                return halos + self.chart.path(circles, "hull plus-side", closed=True)
+            case theory.Rectangles():
+                (left, bottom), (right, top) = np.min(circles, axis=0), np.max(circles, axis=0)
+                box = [(left, bottom), (right, bottom), (right, top), (left, top)]
+                return halos + self.chart.path(box, "hull plus-side", closed=True)
         return halos
 
 

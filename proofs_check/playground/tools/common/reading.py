@@ -9,6 +9,9 @@ from theory.support.numbers import exact
 
 Typed: TypeAlias = int | float | str
 
+_VALUES_IN_WORDS = ("nan", "inf", "na", "n/a", "none", "null", "true", "false")
+"""These are no headings. To skip one would silently drop an example."""
+
 
 def number(text: str, name: str) -> Typed:
     """The number as one would write it in Python. It stays text where a float would change it.
@@ -33,7 +36,7 @@ def numbers(**texts: str) -> dict[str, Typed]:
 
 
 def rows(text: str) -> list[list[str]]:
-    """The cells of each line, without empty lines or headings.
+    """The cells of each line, without empty lines or a line of headings.
 
     Beside a semicolon or a tab, a comma may be a decimal point, so it is left for :func:`number` to refuse.
 
@@ -43,8 +46,8 @@ def rows(text: str) -> list[list[str]]:
     lines = [re.sub(r"[][()]", " ", line) for line in text.splitlines()]
     cells = [re.findall(r"[^\s;]+" if re.search("[;\t]", line) else r"[^\s,]+", line) for line in lines]
     table = [row for row in cells if row]
-    while len(table) > 1 and all(
-        cell[0].isalpha() and cell.lower() not in ("nan", "inf") for cell in table[0]
-    ):
-        del table[0]
-    return table
+    return table[1:] if len(table) > 1 and all(map(_is_heading, table[0])) else table
+
+
+def _is_heading(cell: str) -> bool:
+    return cell[0].isalpha() and cell.lower() not in _VALUES_IN_WORDS

@@ -12,7 +12,7 @@ SETS = {
     "one": "one fixed hypothesis",
     "finite": "M hypotheses",
     "rays": "positive rays, no noise",
-    "intervals": "intervals, no noise",
+    "intervals": "intervals, constant target",
     "lines": "lines in the plane",
     "vc": "any of a VC dimension",
 }
