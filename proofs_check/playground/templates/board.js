@@ -1,15 +1,17 @@
-// Adding, moving and removing points. It only rewrites their text, from which Python draws the board again.
+// Adding, moving, labelling and removing points. It only rewrites their text, from which Python draws the board again.
 
 const GRID = { left: 260, top: 170, spacing: 20, columns: 12, rows: 8 }; // in the picture's own pixels
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const TREMOR = 6; // Pixels. A press that moves less is a click.
 
 // `board()` gives the latest rows, and `change(fields)` sets the form's fields.
-function makeDraggable(picture, board, change) {
-  let drag = null;
-  let beganOnPoint = false;
+// Each edit changes those rows, so that the next one need not wait for Python.
+function makeEditable(picture, board, change) {
+  let press = null;
 
   const save = () => change({ points: board().rows.map((row) => row.join(" ")).join("\n"), unit: board().unit });
   const isOnBoard = ([column, row]) => Math.abs(column) <= GRID.columns && Math.abs(row) <= GRID.rows;
+  const isPoint = (index) => Boolean(board()?.rows[index]);
 
   function crossing({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
@@ -17,10 +19,17 @@ function makeDraggable(picture, board, change) {
   }
 
   function place(index, [column, row]) {
+    if (!isOnBoard([column, row])) return;
     const { rows, unit, is_line } = board();
     const written = (lines) => String(Number((lines * unit).toPrecision(12)));
     const [, y, label] = rows[index] ?? ["", "0", "+"];
     rows[index] = [written(column), is_line ? y : written(row), label];
+    save();
+  }
+
+  function relabel(index) {
+    const row = board().rows[index];
+    row[2] = row[2] === "+" ? "-" : "+";
     save();
   }
 
@@ -29,36 +38,40 @@ function makeDraggable(picture, board, change) {
     save();
   }
 
+  // There is no listener for "click", which is lost if an answer redraws the board while the button is down.
   picture.addEventListener("pointerdown", (event) => {
-    const { point } = event.target.dataset;
-    beganOnPoint = Boolean(point);
-    drag = board() && point ? { index: Number(point), at: crossing(event), hasMoved: false } : null;
+    const isPlain = event.isPrimary && event.button === 0;
+    press = isPlain ? { index: event.target.dataset.point, start: event, draggedTo: null } : null;
   });
   addEventListener("pointermove", (event) => {
-    if (!drag || !board() || String(crossing(event)) === String(drag.at)) return;
+    if (!press || String(crossing(event)) === String(press.draggedTo)) return;
+    if (!press.draggedTo && Math.hypot(event.x - press.start.x, event.y - press.start.y) < TREMOR) return;
+    press.draggedTo = crossing(event);
+    if (!isPoint(press.index)) return;
     picture.setPointerCapture(event.pointerId); // The point's own element is about to be replaced.
-    drag = { ...drag, at: crossing(event), hasMoved: true };
-    if (isOnBoard(drag.at)) place(drag.index, drag.at);
+    place(press.index, press.draggedTo);
   });
   addEventListener("pointerup", () => {
-    if (drag?.hasMoved && !isOnBoard(drag.at)) remove(drag.index);
-    drag = null;
+    if (!press) return;
+    const { index, start, draggedTo } = press;
+    press = null;
+    if (isPoint(index) && !draggedTo) relabel(index);
+    else if (isPoint(index) && !isOnBoard(draggedTo)) remove(index);
+    else if (board() && !draggedTo) place(board().rows.length, crossing(start));
   });
-  addEventListener("pointercancel", () => (drag = null));
-  picture.addEventListener("click", (event) => {
-    if (board() && !beganOnPoint && isOnBoard(crossing(event))) place(board().rows.length, crossing(event));
-  });
+  addEventListener("pointercancel", () => (press = null));
   // A finger on a point drags it, and anywhere else it scrolls.
   picture.addEventListener("touchstart", ({ target }) => {
     if (target.dataset.point) target.addEventListener("touchmove", (move) => move.preventDefault(), { passive: false });
   }, { passive: false });
   picture.addEventListener("keydown", (event) => {
-    const index = Number(event.target.dataset.point);
-    if (!board() || Number.isNaN(index)) return;
-    if (["Delete", "Backspace"].includes(event.key)) remove(index);
-    if (!STEPS[event.key]) return;
+    const index = event.target.dataset.point;
+    if (!isPoint(index)) return;
+    const moved = (step, axis) => Math.round(board().rows[index][axis] / board().unit) + step;
+    if (STEPS[event.key]) place(index, STEPS[event.key].map(moved));
+    else if (["Enter", " "].includes(event.key)) relabel(index);
+    else if (["Delete", "Backspace"].includes(event.key)) remove(index);
+    else return;
     event.preventDefault();
-    const to = STEPS[event.key].map((step, axis) => Math.round(board().rows[index][axis] / board().unit) + step);
-    if (isOnBoard(to)) place(index, to);
   });
 }

@@ -116,7 +116,7 @@ def test_adding_dragging_labelling_and_removing_points(page):
     drag((0, 4), (0, 0))
     expect(count).to_have_text("6")
     expect(page.locator(f"{FORM} .printed")).to_contain_text("impossible: the hulls")
-    page.mouse.click(*at(0, 0))
+    drag((0.45, 0), (0.55, 0))  # A trembling click, across the middle between two lines of the grid.
     expect(page.locator(f"{FORM} .printed")).to_contain_text("+1 everywhere")
     page.mouse.click(*at(3, 5))
     expect(count).to_have_text("12")
@@ -125,6 +125,19 @@ def test_adding_dragging_labelling_and_removing_points(page):
     page.get_by_label("+--+", exact=True).click()
     expect(typed).to_have_value("-6 0 +\n0 0 -\n6 0 -\n3 6 +")
     expect(page).to_have_url(re.compile(r"#points\?.*6\+0\+-%0A3\+6"))
+
+
+def test_edits_that_outrun_python_all_count_and_back_finds_them(page):
+    answer_in(page, "points", points="-6 0 +\n6 0 +")
+    page.evaluate("""() => {
+      for (const point of document.forms.points.querySelectorAll("[data-point]")) {
+        point.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+      }
+      document.querySelector("[href='#bounds']").click();
+    }""")
+    expect(page.locator(FORM)).to_have_attribute("name", "bounds")
+    page.go_back()
+    expect(page.locator(f"{FORM} textarea")).to_have_value("-6 0 -\n6 0 -")
 
 
 def test_a_round_of_the_game(page):
@@ -153,6 +166,7 @@ def test_a_statement_is_typeset_as_it_is_typed_and_a_long_search_can_be_stopped(
     statement.fill("E((mean - mu)^4) <= 3/(16*n^2) + 1/n^3")
     expect(page.locator(".typeset mfrac")).to_have_count(2, timeout=LONG)
     statement.press("Enter")
+    expect(page.locator("#conjecture_says")).to_have_text("Working…")
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(f"{FORM} .error")).to_have_text("Stopped.")
     statement.fill("P(mean - mu >= eps) <= exp(-3*n*eps^2)")
@@ -160,7 +174,7 @@ def test_a_statement_is_typeset_as_it_is_typed_and_a_long_search_can_be_stopped(
     expect(page.locator("#conjecture_says")).to_contain_text("Refuted", timeout=LONG)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 390)])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 320)])
 def test_every_tool_is_accessible_and_fits(page, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
