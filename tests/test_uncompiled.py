@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+import threading
 import warnings
 from itertools import product
 
@@ -13,7 +14,7 @@ from scipy import sparse
 import simulations
 import theory
 from simulations.learners import DecisionStump, Perceptron, Pocket
-from theory.support import compiling
+from theory.support import compiling, progress
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(50, 6))
@@ -102,3 +103,40 @@ def test_many_small_calls_are_compiled_in_the_end(monkeypatch):
     for _ in range(1000):
         theory.count_threshold_functions(1)
     assert compiling._compiled
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: simulations.largest_gap(theory.Rays(), n=10**7, trials=2, seed=0),
+        lambda: theory.Perceptrons(1).count([*np.random.default_rng(0).permutation(4000).tolist(), 10**22]),
+        lambda: theory.Perceptrons(1).count([*np.random.default_rng(0).random(300) * 1e-300, 1e300]),
+    ],
+    ids=["few trials of many examples", "a long sort", "long residues"],
+)
+@pytest.mark.filterwarnings("ignore::theory.RoundingWarning")
+def test_a_job_that_would_crawl_is_compiled(job, monkeypatch):
+    monkeypatch.setattr(compiling, "allowance", 0.5)
+    monkeypatch.setattr(compiling, "_compiled", {})
+    job()
+    assert compiling._compiled
+
+
+def test_a_compiled_run_seldom_pauses(monkeypatch):
+    monkeypatch.setattr(compiling, "allowance", 0.5)
+    monkeypatch.setattr(compiling, "_compiled", {})
+    pauses = []
+    with progress.listening(lambda _, share: pauses.append(share)):
+        Perceptron(max_updates=10**5).fit(np.tile(X, (2000, 1)), np.tile(Y, 2000))
+    assert len(pauses) <= 1
+
+
+def test_a_shared_count_is_compiled_where_ctrl_c_can_stop_it(monkeypatch):
+    def interrupted(_):
+        assert threading.current_thread() is threading.main_thread()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(compiling, "_compiled", {})
+    monkeypatch.setattr(compiling, "_compile", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        theory.Perceptrons(6).count(X)

@@ -35,9 +35,9 @@ def has_compiler() -> bool:
     return find_spec("numba") is not None
 
 
-def runs_uncompiled(steps: float) -> bool:
-    """Whether a job of so many steps is over before the compiler would be ready."""
-    return steps * STEP_SECONDS < allowance or not has_compiler()
+def is_compiled(kernel: Any) -> bool:
+    """Whether a kernel's calls run compiled by now."""
+    return kernel.__wrapped__ in _compiled
 
 
 def expect_long_job() -> None:
@@ -58,7 +58,7 @@ def kernel_if_large(steps: Callable[..., float]) -> Callable[[F], F]:
         @wraps(function)
         def run(*arguments: Any) -> Any:
             if function not in _compiled:
-                if runs_uncompiled(steps(*arguments)):
+                if steps(*arguments) * STEP_SECONDS < allowance or not has_compiler():
                     return _run_uncompiled(function, arguments)
                 _compile(function)
             return _compiled[function](*arguments)

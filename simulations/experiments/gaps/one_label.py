@@ -61,7 +61,7 @@ def suprema(rng: np.random.Generator, trials: int, n: int, intervals: bool, eps:
     return np.concatenate(gaps) / total
 
 
-@kernel_if_large(lambda seed, trials, n, *_: 40 * trials * math.sqrt(n))
+@kernel_if_large(lambda seed, trials, n, *_: trials * (40 * math.sqrt(n) + n))
 def _largest_gaps(seed: np.uint64, trials: int, n: int, intervals: bool, level: np.int64) -> Integers:
     high = np.zeros(trials, np.int64)  # The extremes of V so far.
     low = np.zeros(trials, np.int64)

@@ -17,6 +17,7 @@ from simulations.learners.perceptron.jit import inline
 from simulations.learners.perceptron.mistakes import NO_MISTAKE, mark_mistakes, pick_marked_mistake
 from simulations.learners.perceptron.state import Rules, Run, may_go_on, record_step
 from theory.support.arrays import Floats
+from theory.support.compiling import each
 
 
 @inline
@@ -34,7 +35,7 @@ def pocket(
         error = mark_mistakes(examples, w, rules, run)
         if error < run.least_error:
             run.least_error = error
-            for axis in range(len(w)):
+            for axis in each(len(w)):
                 best_w[axis] = w[axis]
         row = pick_marked_mistake(examples, w, error, rules, run, rng)
         record_step(log, run, error, row)

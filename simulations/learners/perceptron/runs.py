@@ -11,7 +11,7 @@ from simulations.learners.perceptron.pocket import pocket
 from simulations.learners.perceptron.state import RANDOM, RUN_FIELDS, Rules
 from theory.support import progress
 from theory.support.arrays import Array, Floats
-from theory.support.compiling import kernel_if_large, runs_uncompiled
+from theory.support.compiling import is_compiled, kernel_if_large
 
 WORK_BETWEEN_PAUSES = 10**8
 """Compiled code cannot be interrupted, so it returns to Python after about so many multiplications."""
@@ -60,7 +60,7 @@ def run_all(
 
     done = 0
     while True:
-        work = WORK_UNCOMPILED if runs_uncompiled(WORK_UNCOMPILED) else WORK_BETWEEN_PAUSES
+        work = WORK_BETWEEN_PAUSES if is_compiled(_resume) else WORK_UNCOMPILED
         done = _resume(
             done, work, samples, y, sample_weight, row_work, workspace, rules, rng, keeps_pocket, runs, log
         )

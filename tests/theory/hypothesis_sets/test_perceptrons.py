@@ -232,3 +232,20 @@ def test_a_count_in_parts_agrees_with_the_listing(seed, monkeypatch):
     points[10:] = 2 * points[:6] - points[1:7]  # In line with two others,
     points[14:, 0] += seed % 2  # or very nearly.
     assert Perceptrons(dim).count(points) == len(Perceptrons(dim).dichotomies(points))
+
+
+def test_a_count_may_have_more_cores_than_points(monkeypatch):
+    monkeypatch.setattr(arrangement, "_MIN_SHARED_WORK", 0)
+    monkeypatch.setattr(arrangement, "usable_cores", lambda: 64)
+    assert Perceptrons(2).count([(i, 10**6 * i**2 + i**3) for i in range(8)]) == Perceptrons(2).growth(8)
+
+
+def test_a_long_count_on_a_lattice_pauses(monkeypatch):
+    """Without the pauses, Ctrl-C would wait. Sheared, the points are too long, and take the general walk."""
+    monkeypatch.setattr(arrangement, "_MIN_SHARED_WORK", 10**9)
+    points = np.random.default_rng(0).integers(0, 2000, (4000, 2))
+    shares = []
+    with progress.listening(lambda _, share: shares.append(share)):
+        count = Perceptrons(2).count(points)
+    assert 0 < shares[0] < 1
+    assert count == Perceptrons(2).count(points @ [[1, 0], [5, 1]])

@@ -59,6 +59,7 @@ class Arrangement:
     def _finish(self, task: str) -> None:
         """Advance the parts in turn. A turn is short, so Ctrl-C has little to wait for."""
         threads = min(usable_cores(), len(self._parts))
+        self._parts[0].walk_for(0)  # Any compiling happens in this thread, where Ctrl-C can stop it.
         with ThreadPoolExecutor(threads) as pool:
             for_all = pool.map if threads > 1 else map
             while unfinished := [part for part in self._parts if not part.is_finished]:
@@ -70,8 +71,10 @@ def _edges(n: int, rank: int) -> list[int]:
     """Where the vectors are cut into parts of about equal work, from n down to 0.
 
     The work on the first m vectors grows as m^(rank - 1). Near the rank, the walk has a shortcut instead.
+    No part may be short enough to take it, or the result would depend on the number of cores.
     """
     if rank == 2 or n < rank + 3 or math.comb(n, rank - 1) < _MIN_SHARED_WORK:
         return [n, 0]
     shares = np.linspace(1, 0, _PARTS_PER_CORE * usable_cores() + 1)
-    return sorted({round(n * share ** (1 / (rank - 1))) for share in shares.tolist()}, reverse=True)
+    edges = {round(n * share ** (1 / (rank - 1))) for share in shares.tolist()}
+    return [*sorted((edge for edge in edges if edge > rank), reverse=True), 0]

@@ -15,6 +15,9 @@ from theory.support.compiling import helper, inline, record
 MAX_ENTRY = 2**12
 """Then two different slopes differ by a share of 2^-50 or more, which rounding cannot hide."""
 
+MAX_PAIRS = 10**7
+"""A call takes no more pairs of vectors, so that a long count can pause. Only the root has so many."""
+
 UPRIGHT = 2.0**30
 """Stands for the slope of an upright line. No other is so steep."""
 
@@ -24,10 +27,12 @@ SLOT = record([("slope", "f8"), ("pass_number", "i8")])
 
 @helper
 def add_regions(entries: Records, depth: int, node: Any, step: Any, vectors: Floats, table: Records) -> bool:
-    """Finish the node's count if its vectors allow it, and say so. The two arrays are scratch space."""
+    """Go on with the node's count if its vectors allow it, and say so. The two arrays are scratch space."""
     if not _read_whole(entries, depth, node.rows, step, vectors):
         return False
-    for j in range(node.last, node.pivot):
+    stop = node.pivot
+    node.pivot = max(node.last, stop - MAX_PAIRS // node.rows)
+    for j in range(node.pivot, stop):
         node.passes += 1
         node.half += _count_lines(vectors, j, table, node.passes)
     return True

@@ -76,10 +76,13 @@ class Part:
         """Walk on for a moment."""
         if self._with_listing:
             self._make_room(walk.room_needed(self._nodes[self._depth]))
-        state = self._entries, self._steps, self._nodes, self.fallback, self.listing
-        self._depth = walk.walk(*state, self._depth, _OPERATIONS_PER_CALL)
+        self.walk_for(_OPERATIONS_PER_CALL)
         if self.fallback.effort[0] < 0:  # Floats could not decide a sign: start again, with residues.
             self._start(*self._vectors.residues)
+
+    def walk_for(self, operations: int) -> None:
+        state = self._entries, self._steps, self._nodes, self.fallback, self.listing
+        self._depth = walk.walk(*state, self._depth, operations)
 
     def _start(self, primes: Integers, reduced: Integers) -> None:
         self.fallback = minors.ExactFallback(

@@ -52,11 +52,13 @@ class Listing(NamedTuple):
     """Scratch space for dropping repeats."""
 
 
-def steps_at_most(entries: Records, *_: Any) -> int:
-    """The size of a whole walk: a step of elimination for each choice of all but one of the rank."""
+def steps_at_most(
+    entries: Records, _steps: Records, _nodes: Records, fallback: ExactFallback, *_: Any
+) -> int:
+    """The size of a whole walk: elimination, sorting and exact minors, for each choice of rank - 1 rows."""
     rank = len(entries)
     n = len(entries[0])
-    return 50 * rank * math.comb(n, min(rank - 1, n // 2))
+    return math.comb(n, min(rank - 1, n // 2)) * (50 * rank + n + 5 * len(fallback.primes) ** 2)
 
 
 @kernel_if_large(steps_at_most)
@@ -101,11 +103,13 @@ def walk(
             if with_listing:
                 plane.write_regions(entries, depth, node, lines, regions)
         elif (
-            is_first_visit
+            (is_first_visit or depth == 0)
             and width == lattice_width
             and lattice.add_regions(entries, depth, node, step, vectors, table)
         ):
             budget -= node.rows**2
+            if node.pivot > node.last:
+                continue
         elif (
             node.pivot > node.last
         ):  # Restrict the earlier rows to the next hyperplane, and descend if it is new.
