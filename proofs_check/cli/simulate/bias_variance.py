@@ -1,15 +1,12 @@
 """``shatterlab simulate bias-variance``: the bias-variance decomposition of a learner's E_out."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import simulations
 from proofs_check.cli.common import options
 from proofs_check.cli.common.output import print_json
 from proofs_check.cli.learner_options import LearnerGroup
 from proofs_check.cli.simulate import on_target
-
-if TYPE_CHECKING:
-    pass
 
 
 def bias_variance(name: str, model: Any, n: str, as_json: bool, **given: Any) -> None:

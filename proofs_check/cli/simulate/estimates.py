@@ -78,6 +78,10 @@ def print_estimates(
     )
     if bound:
         say(f"{bound[0]} bound: {show_exp(bound[1])}{' (vacuous)' if bound[1] >= 0 else ''}")
+    print_trials(run)
+
+
+def print_trials(run: "Estimate") -> None:
     say(f"{counted(run.trials, 'trial')}, seed {run.seed}")
 
 

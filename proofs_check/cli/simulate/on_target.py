@@ -10,7 +10,7 @@ from proofs_check.cli import learner_options
 from proofs_check.cli.common import options
 from proofs_check.cli.common.output import print_table, say
 from proofs_check.cli.learner_options import Decorators
-from theory.support.formatting import counted
+from proofs_check.cli.simulate.estimates import print_trials
 
 if TYPE_CHECKING:
     from simulations import Estimate
@@ -100,4 +100,5 @@ def explain_unstable(estimates: Iterable["Estimate"]) -> None:
 
 def print_setting(name: str, model: Any, target: "Target", run: "Estimate") -> None:
     used = learner_options.spelled_settings(model)
-    say(f"{name} ({', '.join(used)})\n{target!r}\n{counted(run.trials, 'trial')}, seed {run.seed}")
+    say(f"{name} ({', '.join(used)})\n{target!r}")
+    print_trials(run)

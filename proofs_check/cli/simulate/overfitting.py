@@ -6,9 +6,9 @@ import click
 
 import simulations
 from proofs_check.cli.common import options
-from proofs_check.cli.common.output import note, print_json, print_table, say
+from proofs_check.cli.common.output import note, print_json, print_table
+from proofs_check.cli.simulate.estimates import print_trials
 from proofs_check.cli.simulate.on_target import explain_unstable
-from theory.support.formatting import counted
 
 if TYPE_CHECKING:
     from simulations.experiments.overfitting.maps import MapCell
@@ -41,7 +41,7 @@ def overfitting(plot: str | None, as_json: bool, **settings: Any) -> None:
     else:
         print_table(*found.cells())
         explain_unstable(cell.overfit for cell in found.table)
-        say(f"{counted(run.trials, 'trial')}, seed {run.seed}")
+        print_trials(run)
     if plot is not None:
         from proofs_check import figures  # Matplotlib is slow to import.
 
