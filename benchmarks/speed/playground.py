@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import proofs_check
 from benchmarks.speed.commands import time_and_budget
+from proofs_check.playground.tools.common.board import SETS
 
 HEADINGS = ["in the playground", "time", "budget"]
 
@@ -78,14 +79,14 @@ def rows():
             ]
             if tool != "bounds":
                 browser.close()
-        _answer(page, f"{address}#points")
         others = _points(9)
-        redraws = [page.evaluate(REDRAW, f"{others}\n{x} 3 +") for x in range(-12, 13)]
-        yield [
-            "redrawing a moved point among 10: the median",
-            *time_and_budget(statistics.median(redraws), 0.1),
-        ]
-        yield ["the same: the worst of 25", *time_and_budget(max(redraws), 0.1)]
+        for name in SETS:
+            _answer(page, f"{address}#points?set={name}")
+            redraws = [page.evaluate(REDRAW, f"{others}\n{x} 3 +") for x in range(-12, 13)]
+            yield [
+                f"redrawing a moved point among 10, {name}",
+                *time_and_budget(statistics.median(redraws), 0.1),
+            ]
         for name, tool, fields in QUESTIONS:
             yield [name, *time_and_budget(_answer(page, f"{address}#{tool}?{urlencode(fields)}"), None)]
 

@@ -50,6 +50,7 @@ async function pursue(asked) {
   clearTimeout(waitingTimer);
   show(asked.form, answer);
   board = answer.board;
+  if (asked.form.dataset.slowIf) slow.prepare(); // It starts while the reader types.
   if (answer.has_more) await new Promise((resume) => setTimeout(resume, asked.since + FRAME - performance.now()));
   if (asked !== question) return;
   if (answer.has_more && !asked.isStopped) pursue(asked);

@@ -8,8 +8,12 @@ class Python {
     return this.#resolve !== null;
   }
 
-  ask(tool, fields) {
+  prepare() {
     this.#worker ??= this.#start();
+  }
+
+  ask(tool, fields) {
+    this.prepare();
     this.#worker.postMessage({ tool, fields });
     return new Promise((resolve) => (this.#resolve = resolve));
   }
