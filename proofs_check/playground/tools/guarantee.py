@@ -67,9 +67,9 @@ def answer(given: str, losses: str, **fields: str) -> Answer:
 
 def _read_losses(text: str) -> list[reading.Typed]:
     rows = reading.rows(text)
-    has_pairs = len(rows) > 1 and max(map(len, rows)) == 2
-    if has_pairs or re.search(r"\d,\d+ +\d|\d +\d+,\d", text):
-        cause = "decimal commas" if re.search(r"\d,\d", text) else "two columns"
+    is_table = len(rows) > 1 and max(map(len, rows)) > 1 and not re.match(r"\[[^][]*\]$", text)
+    if is_table or re.search(r"\d,\d+ +\d|\d +\d+,\d", text):
+        cause = "decimal commas or several columns" if re.search(r"\d,\d", text) else "several columns"
         raise theory.InputError(f"the losses seem to have {cause}; paste one column, with decimal points")
     if (count := sum(map(len, rows))) > MAX_LOSSES:
         raise too_large(f"Reading {count:,} losses is", "shatterlab certify losses.csv --losses COLUMN")

@@ -72,7 +72,7 @@ def test_points_as_people_type_them(points):
     assert ask("points", points=points) == ask("points", points="0 0 +\n1 1 -\n2 2 +")
 
 
-@pytest.mark.parametrize("losses", ["loss\n0.5\n\n0.25\n0\n", "[0.5, 0.25, 0]", "0.5;0.25;0", "1/2 .25 0"])
+@pytest.mark.parametrize("losses", ["loss\n0.5\n\n0.25\n0\n", "[0.5, 0.25,\n 0]", "0.5;0.25;0", "1/2 .25 0"])
 def test_losses_as_people_paste_them(losses):
     clean = ask("guarantee", given="losses", losses="0.5 0.25 0")
     assert ask("guarantee", given="losses", losses=losses)["html"] == clean["html"]
@@ -82,7 +82,8 @@ def test_losses_as_people_paste_them(losses):
     ("tool", "fields", "cause"),
     [
         ("guarantee", {"given": "losses", "losses": "0,1\n0,1\n0"}, "decimal commas"),
-        ("guarantee", {"given": "losses", "losses": "1 0.5\n2 0.25"}, "two columns"),
+        ("guarantee", {"given": "losses", "losses": "1 0.5\n2 0.25"}, "several columns"),
+        ("guarantee", {"given": "losses", "losses": "1 1 0.5\n0 1 0.25"}, "several columns"),
         ("guarantee", {"given": "losses", "losses": "0,1 0,1 0"}, "decimal commas"),
         ("guarantee", {"given": "losses", "losses": "True\n0\n0"}, "not 'True'"),
         ("guarantee", {"given": "losses", "losses": "loss\nNA\n0"}, "not 'NA'"),
