@@ -1,14 +1,16 @@
 """Running the parts of a report (claims, figures, explorables) in this process or on an executor."""
 
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
-from contextlib import ExitStack
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
 
 from proofs_check.engine.packing import Packed
 from simulations.runner import check_executor
 from theory.support import progress
+
+Key = TypeVar("Key")
 
 _ONE_AT_A_TIME = threading.RLock()
 """Matplotlib's style is global, so a process runs one job at a time."""
@@ -22,18 +24,36 @@ class Job(NamedTuple):
 
 def run_jobs(task: str, jobs: Sequence[Job], executor: Executor | None) -> list[Any]:
     """The jobs' results, in order. Progress is reported under the name ``task``."""
+    with started(task, dict(enumerate(jobs)), executor) as finish:
+        return list(finish().values())
+
+
+@contextmanager
+def started(
+    task: str, jobs: Mapping[Key, Job], executor: Executor | None
+) -> Iterator[Callable[[], dict[Key, Any]]]:
+    """Hand the jobs to the executor, and give a function that waits for their results.
+
+    This process is free in between. What is unfinished when the block ends is cancelled.
+    """
     check_executor(executor)
-    results = []
-    with ExitStack() as stack:
-        futures = [
-            executor.submit(_run_and_pack, job.work) if executor and job.can_run_remotely else None
-            for job in jobs
-        ]
-        stack.callback(lambda: [future.cancel() for future in futures if future])
-        for done, (job, future) in enumerate(zip(jobs, futures, strict=True)):
+    futures: dict[Key, Future[Packed]] = {}
+
+    def finish() -> dict[Key, Any]:
+        results = {}
+        for done, (key, job) in enumerate(jobs.items()):
             progress.report(task, done / len(jobs))
-            results.append(future.result().result if future else _run_locked(job.work))
-    return results
+            results[key] = futures[key].result().result if key in futures else _run_locked(job.work)
+        return results
+
+    try:
+        for key, job in jobs.items():
+            if executor and job.can_run_remotely:
+                futures[key] = executor.submit(_run_and_pack, job.work)
+        yield finish
+    finally:
+        for future in futures.values():
+            future.cancel()
 
 
 def _run_locked(work: Callable[[], Any]) -> Any:

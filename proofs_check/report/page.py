@@ -17,7 +17,7 @@ from markupsafe import Markup
 from proofs_check import figures
 from proofs_check.engine import catalogue, checking, wording
 from proofs_check.engine.files import replacing
-from proofs_check.engine.jobs import Job, run_jobs
+from proofs_check.engine.jobs import Job, started
 from proofs_check.engine.lab import FALSE_ALARMS
 from proofs_check.engine.results import Result
 from proofs_check.engine.topics import Topic
@@ -105,10 +105,16 @@ def report_html(
     chapters = [chapter for part in parts for chapter in part.chapters]
     by_id = {result.claim.id: result for result in results}
     seed = results[0].seed
-    steps = lesson.steps()
+    with (
+        started("Drawing figures", _figure_jobs(results), executor) as finish_pictures,
+        started("Computing explorables", _explorable_jobs(results), executor) as finish_views,
+    ):
+        steps = lesson.steps()
+        proofs = Proofs(results)
+        pictures: dict[str, Picture] = finish_pictures()
+        views: dict[str, ViewTable] = finish_views()
     has_lesson = all(id in by_id for step in steps for id in step.claims)
     heading = title or (TITLE if has_lesson else _handout_title(chapters))
-    views = _compute_explorables(results, executor)
     tally = Counter(result.verdict for result in results)
     false_alarm_probability = max(FALSE_ALARMS, len(results) * checking.false_alarms_per_claim())
     templates = _templates()
@@ -122,8 +128,8 @@ def report_html(
         steps=steps if has_lesson else [],
         conclusion=lesson.conclusion(),
         tally={verdict: tally[verdict] for verdict in Verdict if tally[verdict]},
-        proofs=Proofs(results),
-        pictures=_draw_figures(results, executor),
+        proofs=proofs,
+        pictures=pictures,
         explorables=explorables(),
         views=views,
         seed=seed,
@@ -145,25 +151,23 @@ def _handout_title(chapters: Sequence[Chapter]) -> str:
     return " · ".join(chapter.topic.title for chapter in chapters)
 
 
-def _draw_figures(results: Sequence[Result], executor: Executor | None) -> dict[str, Picture]:
+def _figure_jobs(results: Sequence[Result]) -> dict[str, Job]:
     """The figure of each claim that has one, by the claim's id."""
-    jobs = {
+    return {
         result.claim.id: Job(partial(picture, result.claim.figure, result.seed), not result.claim.is_own)
         for result in results
         if result.claim.figure
     }
-    return dict(zip(jobs, run_jobs("Drawing figures", list(jobs.values()), executor), strict=True))
 
 
-def _compute_explorables(results: Sequence[Result], executor: Executor | None) -> dict[str, ViewTable]:
+def _explorable_jobs(results: Sequence[Result]) -> dict[str, Job]:
     """The views of these claims' explorables, by the explorables' ids."""
     seeds = {result.claim.id: result.seed for result in results}
-    jobs = {
+    return {
         id: Job(partial(compute_views, id, seeds[one.claim]))
         for id, one in explorables().items()
         if one.claim in seeds
     }
-    return dict(zip(jobs, run_jobs("Computing explorables", list(jobs.values()), executor), strict=True))
 
 
 def _templates() -> Environment:

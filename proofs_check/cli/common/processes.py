@@ -1,5 +1,7 @@
 """A process for each core, for the commands that go through the whole catalogue."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -24,6 +26,7 @@ def all_cores(executor: Executor | None, is_long: bool) -> Iterator[Executor | N
             return
         # After Ctrl-C, Python's resource tracker frees the pool's semaphores. It need not say so.
         os.environ.setdefault("PYTHONWARNINGS", "ignore:::multiprocessing.resource_tracker")
+        _exit_quickly()
         pool = _Pool(processes, multiprocessing.get_context("spawn"), _end_with_the_command)
         try:
             yield pool
@@ -73,9 +76,15 @@ def _interrupts_held() -> Iterator[None]:
         signal.raise_signal(signal.SIGINT)
 
 
+def _exit_quickly() -> None:
+    """Spare Python its last search for garbage, which takes over a second among so many objects."""
+    atexit.register(gc.freeze)
+
+
 def _end_with_the_command() -> None:
     """In a worker: ignore Ctrl-C, and exit as soon as the command does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _exit_quickly()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
