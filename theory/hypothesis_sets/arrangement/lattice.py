@@ -15,6 +15,9 @@ from theory.support.compiling import helper, inline, record
 MAX_ENTRY = 2**12
 """Then two different slopes differ by a share of 2^-50 or more, which rounding cannot hide."""
 
+MIN_UNIT = 2.0**-30
+"""Vectors in finer units are seldom short, and are not worth a look."""
+
 MAX_PAIRS = 10**7
 """A call takes no more pairs of vectors, so that a long count can pause. Only the root has so many."""
 

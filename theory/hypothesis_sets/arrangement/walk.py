@@ -103,16 +103,16 @@ def walk(
             if with_listing:
                 plane.write_regions(entries, depth, node, lines, regions)
         elif (
-            (is_first_visit or depth == 0)
-            and width == lattice_width
+            width == lattice_width
+            and step.entry_unit > lattice.MIN_UNIT
+            and (is_first_visit or depth == 0)
             and lattice.add_regions(entries, depth, node, step, vectors, table)
         ):
             budget -= node.rows**2
             if node.pivot > node.last:
                 continue
-        elif (
-            node.pivot > node.last
-        ):  # Restrict the earlier rows to the next hyperplane, and descend if it is new.
+        elif node.pivot > node.last:
+            # Restrict the earlier rows to the next hyperplane, and descend if it is new.
             node.pivot = j = node.pivot - 1
             c = minors.choose_pivot(entries, depth, j, step, steps[depth + 1])
             if minors.eliminate(entries, depth, step, j, c, 0, j):
