@@ -27,7 +27,9 @@ REDRAW = """async (points) => {
   const form = document.forms.points;
   const start = performance.now();
   form.elements.points.value = points;
-  form.elements.points.dispatchEvent(new Event("input", { bubbles: true }));
+  const handle = Object.assign(document.createElement("i"), { hidden: true });
+  handle.dataset.set = "dragging=yes";
+  form.appendChild(handle).click(); // As the board's script asks during a drag.
   const board = form.querySelector("svg");
   await new Promise((done) => new MutationObserver(done).observe(board, { childList: true }));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

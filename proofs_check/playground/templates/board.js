@@ -9,9 +9,15 @@ const TREMOR = 6; // Pixels. A press that moves less is a click.
 function makeEditable(picture, board, change) {
   let press = null;
 
-  const save = () => change({ points: board().rows.map((row) => row.join(" ")).join("\n"), unit: board().unit });
   const isOnBoard = ([column, row]) => Math.abs(column) <= GRID.columns && Math.abs(row) <= GRID.rows;
   const isPoint = (index) => Boolean(board()?.rows[index]);
+
+  function save() {
+    // A page that shrank during a drag would scroll under the pointer.
+    document.body.style.minHeight = press ? `${document.body.offsetHeight}px` : "";
+    const points = board().rows.map((row) => row.join(" ")).join("\n");
+    change({ points, unit: board().unit, dragging: press ? "yes" : "" });
+  }
 
   function crossing({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
@@ -57,9 +63,14 @@ function makeEditable(picture, board, change) {
     press = null;
     if (isPoint(index) && !draggedTo) relabel(index);
     else if (isPoint(index) && !isOnBoard(draggedTo)) remove(index);
+    else if (isPoint(index)) save();
     else if (board() && !draggedTo) place(board().rows.length, crossing(start));
   });
-  addEventListener("pointercancel", () => (press = null));
+  addEventListener("pointercancel", () => {
+    const wasOnPoint = isPoint(press?.index);
+    press = null;
+    if (wasOnPoint) save();
+  });
   // A finger on a point drags it, and anywhere else it scrolls.
   picture.addEventListener("touchstart", ({ target }) => {
     if (target.dataset.point) target.addEventListener("touchmove", (move) => move.preventDefault(), { passive: false });

@@ -38,11 +38,12 @@ FORM = Form(
         ),
         "points": Field("Points: x, y and label", "-7 4 +\n5 5 -\n7 -4 -\n-2 -5 +", "lines"),
         "unit": Field(kind="hidden"),
+        "dragging": Field(kind="hidden"),
     },
 )
 
 
-def answer(set: str, points: str, unit: str) -> Answer:
+def answer(set: str, points: str, unit: str, dragging: str) -> Answer:
     places, labels = _read(points)
     if len(places) > SETS[set].max_points:
         command = f"shatterlab dichotomies {set} points.csv --list"
@@ -55,13 +56,21 @@ def answer(set: str, points: str, unit: str) -> Answer:
     if not places:
         return Answer(View([board.grid()], [], "Click the board to add a point."), board=for_dragging)
 
-    family = board.hypotheses.dichotomies(board.points)
     found = board.hypotheses.realize(board.points, labels)
     picture = [board.grid(), board.evidence(found.result, labels), board.marks(labels)]
-    view = View(picture, _readouts(board, len(family.result)), _sentence(family.result, found.result))
+    verdict = f"{'This' if found.result else 'No'} hypothesis gives these labels."
     details = Markup('<p class="printed">{}</p>').format(repr(found.result))
+    buttons = [button("Clear", points="", unit="")]
+    if dragging and len(places) > SETS[set].live_points:
+        view = View(picture, _readouts(board, "…"), f"{verdict} Let go to count.")
+        return Answer(view, [found], details, buttons, board=for_dragging)
+
+    family = board.hypotheses.dichotomies(board.points)
+    view = View(
+        picture, _readouts(board, show(len(family.result))), f"{verdict} {_shattering(family.result)}"
+    )
     details += _all_dichotomies(board, places, labels, family.result)
-    return Answer(view, [family, found], details, [button("Clear", points="", unit="")], board=for_dragging)
+    return Answer(view, [family, found], details, buttons, board=for_dragging)
 
 
 def _read(points: str) -> tuple[list[Point], list[int]]:
@@ -88,7 +97,7 @@ def _relabelling(places: Sequence[Point], labels: Sequence[int]) -> str:
     return setting(points="\n".join(map(" ".join, _rows(places, labels))))
 
 
-def _readouts(board: Board, count: int) -> list[Readout]:
+def _readouts(board: Board, count: str) -> list[Readout]:
     hypotheses = board.hypotheses.result
     n = len(board.points)
     try:
@@ -96,19 +105,16 @@ def _readouts(board: Board, count: int) -> list[Readout]:
     except theory.UnknownError:
         most = f"at most {show(hypotheses.growth_limit(n))}"
     return [
-        Readout("Dichotomies", show(count)),
+        Readout("Dichotomies", count),
         Readout("The most on N points", most),
         Readout("All labellings, 2^N", show(2**n)),
         Readout("VC dimension", show(hypotheses.vc_dimension).replace("inf", "∞")),
     ]
 
 
-def _sentence(family: theory.Dichotomies, found: theory.Realization) -> str:
+def _shattering(family: theory.Dichotomies) -> str:
     missing = 2**family.n - len(family)
-    shattered = (
-        f"{show(missing)} of the labellings cannot be had." if missing else "The points are shattered."
-    )
-    return f"{'This' if found else 'No'} hypothesis gives these labels. {shattered}"
+    return f"{show(missing)} of the labellings cannot be had." if missing else "The points are shattered."
 
 
 def _all_dichotomies(

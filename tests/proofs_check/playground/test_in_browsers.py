@@ -140,6 +140,23 @@ def test_edits_that_outrun_python_all_count_and_back_finds_them(page):
     expect(page.locator(f"{FORM} textarea")).to_have_value("-6 0 -\n6 0 -")
 
 
+def test_a_slow_count_waits_for_the_end_of_a_drag_and_the_board_stays_put(page):
+    rows = "\n".join(f"{3 * i - 9} {i * i % 7 - 3} +" for i in range(7))
+    before = answer_in(page, "points", set="polynomials", points=rows, unit=1)
+    count = page.locator(f"{FORM} .readings dd").first
+    page.evaluate("scrollTo(0, 300)")  # Farther than the page would reach without its dichotomies.
+    box = page.locator(f"{FORM} [data-point='3']").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y + 50, steps=3)
+    expect(count).to_have_text("…")
+    assert page.evaluate("scrollY") == 300
+    page.mouse.move(x, y, steps=3)
+    page.mouse.up()
+    expect(count).to_have_text(re.search(r"<dd>(\d+)", before["html"]["readings"])[1], timeout=LONG)
+
+
 def test_a_round_of_the_game(page):
     answer_in(page, "game", seed=1)
     page.locator(f"{FORM} [data-point='0']").click()

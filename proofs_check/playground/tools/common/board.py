@@ -23,6 +23,8 @@ COLUMNS, ROWS = 12, 8
 class Offered(NamedTuple):
     label: str
     build: Callable[[], Code]
+    live_points: int
+    """The most points that a browser counts while one of them is dragged."""
     max_points: int
     """The most points that a browser counts in a few seconds."""
     positive: str
@@ -31,21 +33,28 @@ class Offered(NamedTuple):
 
 SETS = {
     "perceptrons": Offered(
-        "lines (perceptrons)", lambda: THEORY.Perceptrons(dim=2), 60, "on one side of a line"
+        "lines (perceptrons)", lambda: THEORY.Perceptrons(dim=2), 14, 60, "on one side of a line"
     ),
-    "rays": Offered("positive rays", lambda: THEORY.Rays(), 200, "to the right of a threshold"),
-    "intervals": Offered("positive intervals", lambda: THEORY.Intervals(), 200, "inside one interval"),
+    "rays": Offered("positive rays", lambda: THEORY.Rays(), 50, 200, "to the right of a threshold"),
+    "intervals": Offered("positive intervals", lambda: THEORY.Intervals(), 30, 200, "inside one interval"),
     "interval-unions": Offered(
-        "unions of two intervals", lambda: THEORY.IntervalUnions(pieces=2), 40, "inside one or two intervals"
+        "unions of two intervals",
+        lambda: THEORY.IntervalUnions(pieces=2),
+        12,
+        40,
+        "inside one or two intervals",
     ),
     "stumps": Offered(
-        "decision stumps", lambda: THEORY.Stumps(dim=2), 200, "on one side of an upright or level line"
+        "decision stumps", lambda: THEORY.Stumps(dim=2), 30, 200, "on one side of an upright or level line"
     ),
-    "rectangles": Offered("rectangles", lambda: THEORY.Rectangles(dim=2), 40, "inside an upright rectangle"),
-    "convex-sets": Offered("convex sets", lambda: THEORY.ConvexSets(), 18, "inside a convex region"),
+    "rectangles": Offered(
+        "rectangles", lambda: THEORY.Rectangles(dim=2), 14, 40, "inside an upright rectangle"
+    ),
+    "convex-sets": Offered("convex sets", lambda: THEORY.ConvexSets(), 12, 18, "inside a convex region"),
     "polynomials": Offered(
         "conics (degree 2)",
         lambda: THEORY.Polynomials(dim=2, degree=2),
+        6,
         14,
         "where a polynomial of degree 2 is positive",
     ),
