@@ -16,13 +16,13 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from flint import fmpz
 from numpy.typing import NDArray
 
 from theory.hypothesis_sets.hypotheses import HalfSpace, Realization, name_points
 from theory.hypothesis_sets.points import Points, warn_nearly_degenerate
 from theory.support import progress
 from theory.support.errors import TooLargeError
+from theory.support.integers import integers_for
 
 MAX_DIM = 100
 
@@ -68,6 +68,7 @@ class _Matrix:
         self.exact = exact
         self._shifts = [int(size).bit_length() for size in abs(exact).max(axis=1)]
         self._floats = np.array(list(map(_as_floats, exact, self._shifts)))
+        self.determinant_bits = sum(self._shifts)  # Roughly, for any choice of columns.
 
     def improving_column(self, prices: NDArray[Any]) -> int | None:
         """A column whose product with the prices is positive. Floats only rule out the clear cases."""
@@ -120,7 +121,8 @@ def _first_phase(matrix: _Matrix) -> tuple[list[int], list[Fraction], NDArray[An
     rows = len(matrix.exact)
     basis = [-1] * rows
     # The inverse of the basis matrix is adjugate / determinant, both in integers.
-    determinant = fmpz(1)
+    integer = integers_for(matrix.determinant_bits)
+    determinant = integer(1)
     adjugate = np.identity(rows, dtype=object) * determinant
     for pivots in count():
         progress.report("Separating", pivots / (pivots + 10 * rows))

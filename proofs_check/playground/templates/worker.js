@@ -3,9 +3,17 @@
 const BLOCK = 512;
 const decoder = new TextDecoder();
 
+// Several times as fast as fetching a data: address.
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 // The files of a gzipped ustar archive in base64, as [path, bytes].
 async function unpack(base64) {
-  const { body } = await fetch(`data:;base64,${base64}`);
+  const { body } = new Response(bytesOf(base64));
   const tar = new Uint8Array(await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
   const files = [];
   for (let at = 0; tar[at]; ) {

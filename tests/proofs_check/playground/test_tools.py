@@ -4,6 +4,8 @@ import html
 import math
 import re
 import shlex
+import subprocess
+import sys
 from fractions import Fraction
 from urllib.parse import parse_qsl, urlsplit
 
@@ -231,3 +233,13 @@ def test_addresses_keep_their_fields():
     }
     for tool, names in kept.items():
         assert set(names.split()) <= tools.tool(tool).FORM.fields.keys()
+
+
+@pytest.mark.parametrize("tool", ["points", "game"])
+def test_the_boards_open_without_the_libraries_that_a_browser_is_slow_to_import(tool):
+    program = (
+        f"import sys, proofs_check.playground.tools as t; t.reply({tool!r}, '{{}}'); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "numpy" in loaded
+    assert not {"flint", "sympy"} & set(loaded)
