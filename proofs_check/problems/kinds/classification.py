@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import theory
+from proofs_check.problems.draws import three_chances
 from proofs_check.problems.notation import each, listed, rational, summed, tex, vector
 from proofs_check.problems.problem import Problem, problem_kind
 from simulations import learners
@@ -120,8 +121,7 @@ def cheapest_decision(rng: Random) -> Problem | None:
 @problem_kind("kinds")
 def best_number(rng: Random) -> Problem | None:
     values = sorted(rng.sample(range(1, 10), 3))
-    first, second = sorted(rng.sample(range(1, 10), 2))
-    chances = dict(zip(values, (Fraction(k, 10) for k in (first, second - first, 10 - second)), strict=True))
+    chances = dict(zip(values, three_chances(rng, 10), strict=True))
     return Problem(
         parameters={"values": values, "chances": list(chances.values())},
         question=f"""At some input, the output is ${listed(values)}$ with the probabilities

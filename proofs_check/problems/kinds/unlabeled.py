@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from proofs_check.problems.draws import three_chances
 from proofs_check.problems.notation import each, listed, rational, summed, tex, vector
 from proofs_check.problems.problem import Problem, problem_kind
 from simulations import learners
@@ -73,8 +74,7 @@ def maximization_step(rng: Random) -> Problem:
 
 @problem_kind("low-density")
 def entropy_of_a_prediction(rng: Random) -> Problem:
-    first, second = sorted(rng.sample(range(1, 20), 2))
-    chances = [Fraction(k, 20) for k in (first, second - first, 20 - second)]
+    chances = three_chances(rng, 20)
     terms = [-float(p) * math.log(p) for p in chances]
     return Problem(
         parameters={"chances": chances},
