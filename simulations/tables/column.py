@@ -121,7 +121,9 @@ class Column:
         numbers = [cells.with_decimal_point(x, self.table.decimal, self.table.has_thousands) for x in texts]
         if None in numbers:
             fault = texts[numbers.index(None)]
-            hint = "" if any(numbers) else ", nor is any in its column; choose the columns with --columns"
+            hint = "" if any(numbers) else ", nor is any in its column"
+            if hint and self.holds_numbers():  # It only looks numeric, so it may have been taken unasked.
+                hint += "; choose the columns with --columns"
             if cells.is_number(fault) and not cells.DATE.fullmatch(fault):
                 hint = "; for thousands separators or another decimal mark, give --decimal point or comma"
             self.refuse(np.array([x is None for x in numbers])[codes], f"is not a number{hint}")

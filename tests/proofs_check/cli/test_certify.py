@@ -78,3 +78,7 @@ def test_bad_input_is_named(line, table, cause):
     result = run(line, table)
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_a_column_of_words_is_refused_without_naming_an_option_that_certify_lacks():
+    assert run("- --losses owner").stderr.endswith("'al' is not a number, nor is any in its column\n")
