@@ -19,6 +19,9 @@ from theory.support.formatting import quote
 MAX_FEATURES = 5000
 MAX_NUMBERS = 10**9
 
+_MAX_DIGITS_LOST = 8
+"""To the distance of the inputs from 0, for the sake of the shortest weights."""
+
 
 @dataclass(frozen=True)
 class Features:
@@ -70,14 +73,20 @@ class Features:
     def centered_on(self, columns: Matrix) -> "Features":
         """The same polynomials, about the middle of each column that lies on one side of 0.
 
-        Far from 0, the powers of a column are too alike for floats to tell apart.
+        Far from 0, the powers of a column are too alike for floats to tell apart. But centring changes
+        which weights are the shortest. So with more weights than examples, it is done only where the
+        powers that the fit needs would lose too many digits.
         """
         if self.degree < 2:
             return self
         low, high = columns.min(axis=0), columns.max(axis=0)
         center = np.where((low > 0) | (high < 0), low / 2 + high / 2, 0)
         is_determined = len(columns) > len(_monomials(len(center), self.degree))
-        return Features(self.degree, self.own, center) if center.any() and is_determined else self
+        half_widths = np.where(high > low, high / 2 - low / 2, np.inf)
+        digits_per_power = np.log10((np.abs(center) / half_widths).max(initial=1))
+        loses_digits = digits_per_power * min(self.degree, len(columns) - 1) > _MAX_DIGITS_LOST
+        should_center = center.any() and (is_determined or loses_digits)
+        return Features(self.degree, self.own, center) if should_center else self
 
     def about_zero(self, weights: Floats) -> Floats:
         """Turn rows of weights for the powers of x - center into weights for the powers of x.

@@ -52,6 +52,18 @@ def test_high_powers_far_from_zero(x, degree, penalty):
     assert model.weights_ == pytest.approx(weights, rel=1e-7)
 
 
+@pytest.mark.parametrize("degree", [10, 12, 20])
+def test_more_weights_than_examples_interpolate_far_from_zero(degree):
+    X, y = np.arange(2000, 2010)[:, None], np.sin(np.arange(10))
+    assert LeastSquares(degree=degree).fit(X, y).predict(X) == pytest.approx(y, abs=1e-3)
+
+
+def test_more_weights_than_examples_near_zero_are_the_pseudo_inverses():
+    X, y = np.array([[2.0], [3], [4]]), [1, 0, 2]
+    weights = np.linalg.pinv(X ** np.arange(6)) @ y
+    assert LeastSquares(degree=5, penalize_bias=True).fit(X, y).weights_ == pytest.approx(weights)
+
+
 @pytest.mark.parametrize(("stray", "degree"), [(1e30, 1), (0, 6)])
 def test_an_example_of_no_weight_changes_nothing(stray, degree):
     X, y = np.arange(2000, 2010)[:, None], np.sin(np.arange(10))
