@@ -44,7 +44,8 @@ class Perceptron(PerceptronLearner):
     initial_weights : array_like of shape (n_features + 1,), optional
         The weights to start from, with the bias first. By default they are zeros.
     keep_trace : bool, default False
-        Whether to record every update in ``trace_``.
+        Whether to record every update in ``trace_``. From 1,000 examples on, this changes which run
+        a seed gives under "random-mistake".
     random_state : int, Generator or RandomState, optional
         The seed of the random orders.
 

@@ -17,14 +17,16 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.class_weight import compute_sample_weight
 
-from simulations.learners.common.base import fresh_fit, predicted_classes
-from simulations.learners.common.binary import Batch
+from simulations.learners.common.base import Codes, fresh_fit
+from simulations.learners.common.binary import Batch, signs_of
 from simulations.learners.common.matrices import Matrix
-from simulations.learners.common.reading import generator, input_errors, read_sample_weight
+from simulations.learners.common.reading import generator, read_sample_weight
 from simulations.learners.perceptron.base import PerceptronLearner
+from theory.support import arguments
 from theory.support.arrays import Floats
+from theory.support.errors import InputError
+from theory.support.formatting import quote
 
 
 @dataclass(eq=False, repr=False)
@@ -51,7 +53,8 @@ class Pocket(PerceptronLearner):
     random_state : int, Generator or RandomState, optional
         The seed of the random orders.
     class_weight : dict or "balanced", optional
-        What a mistake on each class costs. A class that is not named costs 1.
+        What a mistake on each class costs. A class that is not named costs 1. "balanced" gives both
+        classes the same total cost.
 
     Attributes
     ----------
@@ -117,8 +120,9 @@ class Pocket(PerceptronLearner):
         self
             The fitted learner.
         """
-        inputs, signs = self._read_signs(X, y)
-        costs = self._read_costs(signs, sample_weight)
+        inputs, codes = self._read_classes(X, y)
+        signs = signs_of(codes, self.classes_)
+        costs = self._read_costs(codes, sample_weight)
         rules = self._rules()
         rng = generator(self.random_state)
         rows = np.arange(len(signs)) if costs is None else np.flatnonzero(costs)
@@ -129,14 +133,29 @@ class Pocket(PerceptronLearner):
         self._learn(inputs, signs, rows, self._initial_weights(inputs.shape[1]), rules, rng, costs)
         return self
 
-    def _read_costs(self, signs: Floats, sample_weight: ArrayLike | None) -> Floats | None:
+    def _read_costs(self, codes: Codes, sample_weight: ArrayLike | None) -> Floats | None:
         """What a mistake on each example costs, or None if all cost 1."""
-        costs = read_sample_weight(sample_weight, len(signs))
+        costs = read_sample_weight(sample_weight, len(codes))
         if self.class_weight is None:
             return costs
-        with input_errors():
-            by_class = compute_sample_weight(self.class_weight, predicted_classes(signs, self.classes_))
-        return read_sample_weight(by_class if costs is None else by_class * costs, len(signs))
+        by_class = self._class_costs(np.bincount(codes, costs))[codes]
+        return read_sample_weight(by_class if costs is None else by_class * costs, len(codes))
+
+    def _class_costs(self, totals: NDArray[Any]) -> Floats:
+        """``class_weight`` as a number for each class. ``totals`` are the classes' summed sample weights."""
+        given = self.class_weight
+        if not isinstance(given, Mapping):
+            if not (isinstance(given, str) and given == "balanced"):
+                raise InputError(f'class_weight must be a dict or "balanced", not {quote(given)}')
+            return np.asarray(totals.sum() / (len(totals) * np.where(totals > 0, totals, np.inf)))
+        classes = self.classes_.tolist()
+        if isinstance(classes[0], str):  # The command line gives the key of the label "1" as a number.
+            given = {str(label): cost for label, cost in given.items()}
+        unknown = [label for label in given if label not in classes]
+        # A sample of one class lacks the other. With both, a key that stands in a class's place is misspelt.
+        if unknown and len(classes) == 2 and not all(label in given for label in classes):
+            raise InputError(f"class_weight names {quote(unknown)}, but the classes are {quote(classes)}")
+        return np.array([arguments.real(given.get(label, 1), "class_weight", least=0) for label in classes])
 
     def _fit_many(self, X: Floats, y: Floats, rng: np.random.Generator) -> Batch | None:
         """None with class weights, which differ from sample to sample."""
@@ -146,7 +165,8 @@ class Pocket(PerceptronLearner):
 def _with_equal_examples_together(X: Matrix, signs: Floats, rows: NDArray[np.intp]) -> NDArray[np.intp]:
     """The rows, sorted by an arbitrary function of the example.
 
-    Then the same seed gives the same run for an example of weight k as for k copies of it.
+    Then the same seed gives the same run for an example of weight k as for k copies of it, until a single
+    mistake is left: without weights, picking that one uses no random number.
     """
     keys = X @ np.sqrt(np.arange(2, X.shape[1] + 2)) + signs / math.pi
     return np.asarray(rows[keys[rows].argsort()])

@@ -166,6 +166,33 @@ def test_weighing_a_class_is_copying_its_examples():
     assert (weighted.weights_ == copied.weights_).all()
 
 
+def test_balanced_classes_count_the_sample_weights():
+    rng = np.random.default_rng(2)
+    X, y = rng.normal(size=(50, 2)), rng.choice([-1, 1], 50)
+    copies = np.where(y < 0, 5, 1)
+    pocket = Pocket(class_weight="balanced", max_updates=99, random_state=3, keep_trace=True)
+    weighted = pocket.fit(X, y, copies).trace_
+    copied = pocket.fit(X.repeat(copies, axis=0), y.repeat(copies)).trace_
+    assert weighted.errors == pytest.approx(copied.errors)
+    assert (pocket.fit(X, y, y > 0).predict(X[y > 0]) == 1).all()
+
+
+@pytest.mark.parametrize("labels", [("0", "1"), ("no", "yes"), (False, True), (-1.0, 1.0)])
+def test_class_weights_go_by_the_labels_as_they_are(labels):
+    first, second = labels
+    X, y = [[1], [1], [1]], [first, second, second]
+    pocket = Pocket(class_weight={first: 9}, random_state=0)
+    assert pocket.fit(X, y).predict([[1]]).tolist() == [first]
+    assert pocket.fit(X[1:], y[1:]).predict([[1]]).tolist() == [second]
+    with pytest.raises(InputError, match="class_weight names"):
+        Pocket(class_weight={"other": 9}).fit(X, y)
+
+
+def test_a_number_names_the_text_label_that_spells_it():
+    pocket = Pocket(class_weight={1: 9}, random_state=0).fit([[1]] * 3, ["1", "no", "no"])
+    assert pocket.predict([[1]]).tolist() == ["1"]
+
+
 def test_in_a_pipeline_and_a_grid_search():
     X = np.random.default_rng(3).normal(100, 1, size=(60, 2))
     search = GridSearchCV(make_pipeline(StandardScaler(), Pocket()), {"pocket__max_updates": [0, 500]}, cv=3)
