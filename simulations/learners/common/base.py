@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, has_fit_parameter, validate_data
 
 import theory
 from simulations.learners.common.matrices import Matrix, is_sparse, read_sparse
@@ -107,7 +107,8 @@ class Learner(BaseEstimator):  # type: ignore[misc]
         return (X, read[1]) if len(data) > 1 else X
 
     def _read_examples(self, X: ArrayLike, y: ArrayLike, **checks: Any) -> tuple[Matrix, NDArray[Any]]:
-        refuse_missing_labels(y, "; rows with no label go in X_unlabeled")
+        takes_unlabeled = has_fit_parameter(self, "X_unlabeled")
+        refuse_missing_labels(y, "; rows with no label go in X_unlabeled" if takes_unlabeled else "")
         X, y = self._validate(X, y, **checks)
         return X, np.asarray(y)
 

@@ -93,5 +93,9 @@ def refuse_missing_labels(labels: Any, advice: str = "") -> None:
     Only a list, a tuple or an array of objects can mix types so. ``advice`` is added to the error's message.
     """
     is_mixed = isinstance(labels, list | tuple) or getattr(getattr(labels, "dtype", None), "kind", "") == "O"
-    if is_mixed and any(one is None or (isinstance(one, float) and math.isnan(one)) for one in labels):
+    if not is_mixed:
+        return
+    with input_errors():
+        entries = np.asarray(labels, dtype=object).flat  # The labels may come as a column.
+    if any(one is None or (isinstance(one, (float, np.floating)) and math.isnan(one)) for one in entries):
         raise InputError(f"y has a label that is None or NaN{advice}")

@@ -183,7 +183,7 @@ class LogisticRegression(LinearClassifier):
         tol = arguments.real(self.tol, "tol", least=0)
         loss = self._read_loss(X, y, sample_weight)
         n = len(loss.labels)
-        history = History(self._max_steps(n), bool(self.keep_trace))
+        history = History(self._max_steps(n), self.keep_trace)
         with np.errstate(all="ignore"):
             if optimizer == "newton":
                 outcome = newton.minimize(loss, history, tol)
@@ -281,9 +281,11 @@ class LogisticRegression(LinearClassifier):
         if self.loss_ > loss.value_at_zero + 1e-12:
             self.stop_reason_ += " The loss is higher than at the start."
         if self.separated_:
+            # Under a penalty only a bias can grow for ever: that of a class whose examples all have weight 0.
+            remedy = "a penalty on the bias" if loss.penalties.any() else "a penalty"
             self.stop_reason_ += (
                 f" The classes are {'separable' if is_wholly_separated else 'partly separable'},"
-                " so no finite maximum of the likelihood exists; a penalty gives finite weights."
+                f" so no finite maximum of the likelihood exists; {remedy} gives finite weights."
             )
 
     def _summary(self) -> Summary:

@@ -97,6 +97,12 @@ def test_no_bad_batch_reaches_a_kernel(kind):
             kind().fit_many(inputs, labels)
 
 
+@pytest.mark.parametrize("labels", [["a", np.float32("nan")] * 4, [["a"], [np.nan]] * 4])
+def test_nan_among_text_labels_is_no_class(labels):
+    assert_refused(learners.GaussianClassifier(), "None or NaN$", labels=labels)
+    assert_refused(learners.GaussianEM(), "go in X_unlabeled", labels=labels)
+
+
 def test_a_word_is_no_flag():
     assert_refused(learners.LeastSquares(penalize_bias="no"), "True or False")
 

@@ -369,3 +369,9 @@ def test_a_warm_start_does_not_hide_an_outlier_that_one_feature_separates():
     X[3001] *= 1e5
     model = LogisticRegression().fit(X, y)
     assert (model.separated_, model.converged_) == (True, False)
+
+
+def test_a_penalised_fit_with_an_empty_class_names_a_remedy_that_works():
+    X, y = noisy(classes=3)
+    assert "a penalty on the bias" in LogisticRegression(penalty=1).fit(X, y, y != 2).stop_reason_
+    assert LogisticRegression(penalty=1, penalize_bias=True).fit(X, y, y != 2).converged_
