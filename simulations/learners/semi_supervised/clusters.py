@@ -21,7 +21,6 @@ from simulations.learners.semi_supervised.common import pipelines
 from simulations.learners.semi_supervised.common.inputs import SemiSupervisedClassifier, document_fit
 from simulations.learners.semi_supervised.common.neighbors import nearest
 from simulations.learners.semi_supervised.common.units import choose_units
-from theory.support import arguments
 from theory.support.arrays import Floats, Mask, Places
 from theory.support.errors import InputError
 from theory.support.formatting import quote
@@ -138,7 +137,7 @@ class ClusterAndLabel(SemiSupervisedClassifier):
     def _fit_representation(self, inputs: Floats, codes: Codes) -> Floats:
         """The points to cluster: the inputs, rescaled or transformed."""
         self.units_ = np.ones(inputs.shape[1])
-        if arguments.flag(self.rescale, "rescale") and self.clusterer is None and self.representation is None:
+        if self.rescale and self.clusterer is None and self.representation is None:
             self.units_ = choose_units(inputs, codes)
         labeled, unlabeled = np.split(inputs / self.units_, [len(codes)])
         self.representation_, *parts = pipelines.fit_transform(self.representation, labeled, codes, unlabeled)

@@ -226,7 +226,7 @@ class LabelPropagation(SemiSupervisedClassifier):
         if isinstance(gamma, str):  # A number is meant in the inputs' own units, so those must stay.
             if gamma == "auto":
                 gamma = "density" if self.method == "auto" else "local"
-            if arguments.flag(self.rescale, "rescale"):
+            if self.rescale:
                 self.units_ = choose_units(inputs, codes)
         self.points_, nodes = neighbors.distinct(inputs / self.units_)
         self.graph_ = Graph.nearest(self.points_, self._n_neighbors, gamma)

@@ -180,7 +180,7 @@ class S3VM(SemiSupervisedClassifier):
                 f"with {n_classes:,} classes, their square times the points passes {MAX_SCORES:,}"
             )
         gamma = arguments.positive_real(self.gamma, "gamma", most=1e100)
-        self.units_ = choose_units(inputs, codes) if arguments.flag(self.rescale, "rescale") else np.ones(dim)
+        self.units_ = choose_units(inputs, codes) if self.rescale else np.ones(dim)
         self._features = SVMFeatures(inputs, self.units_, gamma if self.kernel == "rbf" else None)
         points = self._features.transform(inputs)
 
