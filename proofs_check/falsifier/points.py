@@ -1,15 +1,29 @@
 """The two forms of a point: exact numbers for one point, and arrays of floats for many."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from proofs_check.prover.checker import Expr
+from proofs_check.prover.language.arithmetic import OutOfReachError
+
 Point: TypeAlias = dict[str, Any]
-"""Each variable has an int or a Fraction. ``atoms`` and ``weights`` are tuples of Fractions."""
+"""Each variable has an int, a Fraction or, if an equation makes it irrational, a constant tree.
+
+``atoms`` and ``weights`` are tuples of Fractions.
+"""
 
 Points: TypeAlias = dict[str, Any]
 """Each variable has an array with an entry for each point. ``atoms`` and ``weights`` have a row for each."""
+
+
+def rational(value: Fraction | Expr) -> Fraction:
+    """A variable's value, for a route that takes only fractions. Raises OutOfReachError if it is a tree."""
+    if isinstance(value, Expr):
+        raise OutOfReachError
+    return value
 
 
 def count(points: Points) -> int:

@@ -14,7 +14,7 @@ from proofs_check.falsifier.laws import LAWS
 from proofs_check.falsifier.laws.base import Law
 from proofs_check.falsifier.points import Point
 from proofs_check.falsifier.statement import Conjecture
-from proofs_check.prover.checker import Expr, node, variable
+from proofs_check.prover.checker import Expr, RejectedError, node, variable
 from proofs_check.prover.language import Signature, as_text, parse_expression, parse_statement, parse_where
 from proofs_check.prover.language.names import is_variable, spelled
 from proofs_check.prover.language.reading import limits_of_sums
@@ -69,12 +69,13 @@ def _read_statement(text: str, law: Law, where: str | None) -> Conjecture:
     has_ever = _calls_ever(claim)
     for formula in (claim, *conditions):
         _check_nesting(formula, law, has_ever)
+        _written_out(formula, {**law.definitions, **dict.fromkeys(law.statistics, variable("n"))})
 
     used = claim.variables.union(is_whole, *(condition.variables for condition in conditions))
     of_law = {*law.variables, *law.derived, *law.definitions, *law.statistics}
     parameters = sorted(used - of_law - {"n"} - ({"t"} if has_ever else set()))
     _check_types(is_whole, {name: name in COUNTS for name in {"n", *of_law}}, law.name)
-    usually_whole = {"n", *limits_of_sums(claim), *({"k"} & of_law)}
+    usually_whole = {"n", *limits_of_sums(node("and", claim, *conditions)), *({"k"} & of_law)}
     variables = ("n", *law.variables, *parameters)
     whole = frozenset(name for name in variables if is_whole.get(name, name in usually_whole))
     with_ranges = [name for name in ("n", "eps", "delta") if name in variables]
@@ -91,14 +92,19 @@ def _read_statement(text: str, law: Law, where: str | None) -> Conjecture:
 
 
 def _names_in(text: str, law: Law) -> list[str]:
-    """The law's own names, and each short name in the text. A name of another law is a mistake."""
+    """The law's own names, and each other short name in the text. A name of another law is a mistake.
+
+    The parser reads a capital that is left out as the small letter. So N is n, and K is a law's k
+    unless the text has both.
+    """
     own = ["n", *law.variables, *law.derived, *law.definitions, *law.statistics]
     written = [spelled(token.text) for token in Tokens(text).tokens if token.kind == "name"]
     for other in LAWS.values():
         for name in set(written).intersection([*other.statistics, *other.derived]).difference(own):
             listed = ", ".join(dict.fromkeys(own))
             raise InputError(f"{name} has no meaning for the law {law.name}, whose names are {listed}")
-    free = (name for name in written if is_variable(name) and name not in (*FUNCTIONS, "e", "pi", "N"))
+    taken = {*FUNCTIONS, "e", "pi", "N", *(name.capitalize() for name in own if name not in written)}
+    free = (name for name in written if is_variable(name) and name not in taken)
     return list(dict.fromkeys([*own, *free]))
 
 
@@ -121,6 +127,14 @@ def _check_nesting(expr: Expr, law: Law, has_ever: bool, inside: Expr | None = N
             raise InputError("ever(...) must be the whole event, as in P(ever(mean > mu + eps))")
     for arg in expr.args:
         _check_nesting(arg, law, has_ever, expr if expr.op == "call" else inside)
+
+
+def _written_out(expr: Expr, meanings: Mapping[str, Expr]) -> Expr:
+    """With each name replaced by what it stands for. Raises InputError if that uses a sum's index."""
+    try:
+        return expr.at(meanings)
+    except RejectedError as error:
+        raise InputError(f"{error}, so give its index another name") from None
 
 
 def _read_bound(bound: Any, against: QuantityLike, where: str | None, seed: int) -> Conjecture:
@@ -150,11 +164,11 @@ def _read_bound(bound: Any, against: QuantityLike, where: str | None, seed: int)
         bound_code = function.code
     else:
         bound_code = repr(text := _formula_text(bound))
-        right = parse_expression(text, names).at(shorthands)
+        right = _written_out(parse_expression(text, names), shorthands)
     ranges = (each for name in variables for each in _natural_range(name, whole))
     return Conjecture(
         left <= right,
-        (*ranges, *(condition.at(shorthands) for condition in conditions)),
+        (*ranges, *(_written_out(condition, shorthands) for condition in conditions)),
         variables,
         whole,
         law,
@@ -183,10 +197,10 @@ def _natural_range(name: str, whole: frozenset[str]) -> Iterator[Expr]:
     x = variable(name)
     if name in COUNTS:
         yield x >= 1 if name in whole else x > 0
-    elif name not in whole and name in (*SHARES, "eps"):
+    elif name == "eps":
         yield x > 0
-        if name in SHARES:
-            yield x < 1
+    elif name in SHARES and name not in whole:
+        yield from (x > 0, x < 1)
 
 
 def _check_types(declared: Mapping[str, bool], fixed: Mapping[str, bool], owner: str) -> None:
@@ -212,6 +226,6 @@ def _read_value(conjecture: Conjecture, name: str, value: Any) -> Any:
         return tuple(Fraction(theory.exact(number, name)) for number in arguments.listed(value, name))
     if name in conjecture.whole:
         return arguments.whole(value, name, least=-arguments.MAX_WHOLE)
-    if isinstance(value, str) and re.search(r"[(^]|pi", value):  # An equation may fix it at sqrt(2), say.
-        return parse_expression(value, [])
+    if isinstance(value, str) and re.search(r"[(^]|pi|(?<![\w.])e\b", value):
+        return parse_expression(value, [])  # An equation may fix it at sqrt(2) or 1/e, say.
     return Fraction(theory.exact(value, name))

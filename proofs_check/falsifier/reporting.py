@@ -87,7 +87,7 @@ def _recheck(conjecture: Conjecture, witness: Witness) -> str:
     """A line of Python that checks the witness with ``compare``."""
     keywords = [
         f"**{{{name!r}: {_code(value)}}}" if keyword.iskeyword(name) else f"{name}={_code(value)}"
-        for name, value in {**witness, **conjecture.given}.items()
+        for name, value in witness.items()
     ]
     imports = "proofs_check, theory" if "theory." in conjecture.code else "proofs_check"
     return f"import {imports}; print(proofs_check.compare({conjecture.code}, {', '.join(keywords)}))"

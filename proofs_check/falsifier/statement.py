@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -36,8 +35,6 @@ class Conjecture:
     """The arguments that give this statement to ``compare``, as Python."""
     declared: frozenset[str] = frozenset()
     """The variables whose types the user declared."""
-    given: Point = field(default_factory=dict)
-    """The values that were put in for variables of the user's text."""
 
     @property
     def goal(self) -> Goal:
@@ -63,17 +60,6 @@ class Conjecture:
     def shown(self, point: Point) -> Point:
         """A point of the search, as users write it."""
         return self.law.shown(point) if self.law else point
-
-    def with_values(self, values: Mapping[str, Fraction]) -> "Conjecture":
-        """With numbers in place of some variables."""
-        return replace(
-            self,
-            claim=self.claim.at(values),
-            conditions=tuple(condition.at(values) for condition in self.conditions),
-            variables=tuple(name for name in self.variables if name not in values),
-            whole=self.whole.difference(values),
-            given={**self.given, **values},
-        )
 
     @cached_property
     def region(self) -> Region:

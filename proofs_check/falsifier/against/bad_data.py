@@ -16,7 +16,7 @@ from scipy.special import gammaln
 
 import theory
 from proofs_check.falsifier.against.base import BoundedQuantity, from_log
-from proofs_check.falsifier.points import Point, Points
+from proofs_check.falsifier.points import Point, Points, rational
 from proofs_check.prover.checker import Budget
 from proofs_check.prover.language.arithmetic import Value
 from proofs_check.prover.language.floats import LogFloat
@@ -66,10 +66,11 @@ class BadDataChance(BoundedQuantity):
         return from_log(log)
 
     def exact(self, point: Point, budget: Budget) -> Value:
+        eps = rational(point["eps"])
         if point["n"] <= MOST_EXACT_N:
-            chance = theory.bad_data_probability(self.hypotheses, n=point["n"], eps=point["eps"])
+            chance = theory.bad_data_probability(self.hypotheses, n=point["n"], eps=eps)
             return fmpq(*chance.as_integer_ratio())
-        one_sided = smirnov(point["n"], point["eps"], budget)
+        one_sided = smirnov(point["n"], eps, budget)
         return (one_sided * (2 - one_sided)).union(arb(1) if self._is_kuiper else 2 * one_sided)
 
 

@@ -13,11 +13,12 @@ import numpy as np
 from flint import fmpq
 
 from proofs_check.falsifier.against.base import BoundedQuantity
-from proofs_check.falsifier.points import Point, Points, count
-from proofs_check.prover.checker import Budget
+from proofs_check.falsifier.points import Point, Points, count, rational
+from proofs_check.prover.checker import Budget, Expr
 from proofs_check.prover.language.arithmetic import UndefinedError, Value
 from proofs_check.prover.language.floats import LogFloat
 from proofs_check.prover.language.names import folded, spelled
+from proofs_check.prover.language.points import fraction_at
 from theory import InputError
 from theory.support.formatting import log_of, quote
 
@@ -94,7 +95,7 @@ class UsersFunction(BoundedQuantity):
 
     def _arguments(self, point: Point) -> dict[str, Any]:
         return {
-            name: point[x] if isinstance(point[x], int) or name in self._takes_fractions else float(point[x])
+            name: rational(point[x]) if name in self._takes_fractions else _int_or_float(point[x])
             for x, name in self.spellings.items()
         }
 
@@ -213,6 +214,12 @@ def _annotated_as_fractions(function: Callable[..., Any]) -> set[str]:
     except NameError:  # An annotation names something that is imported only for type checkers.
         signature = inspect.signature(function)
     return {name for name, parameter in signature.parameters.items() if parameter.annotation is Fraction}
+
+
+def _int_or_float(value: int | Fraction | Expr) -> int | float:
+    if isinstance(value, int):
+        return value
+    return float(fraction_at(value, {}) if isinstance(value, Expr) else value)
 
 
 def _read(value: float, is_whole: bool) -> int | Fraction:

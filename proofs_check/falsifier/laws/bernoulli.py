@@ -7,7 +7,7 @@ from proofs_check.falsifier.laws.base import Family, Law
 from proofs_check.falsifier.laws.exact import coin as exact_coin
 from proofs_check.falsifier.laws.floats import ever
 from proofs_check.falsifier.laws.two_atoms import HEADS, TAILS, N, if_none
-from proofs_check.falsifier.points import Point, Points
+from proofs_check.falsifier.points import Point, Points, rational
 from proofs_check.prover.checker import Budget, Expr, sqrt, variable
 from proofs_check.prover.language.arithmetic import Value
 from proofs_check.prover.language.floats import LogFloat
@@ -48,7 +48,7 @@ class Bernoulli(Law):
         return two_atoms.estimate(call, OF_SAMPLE, points)
 
     def exact(self, call: Expr, point: Point, budget: Budget) -> Value:
-        point = point | {"bias": point["mu"]}
+        point = point | {"bias": rational(point["mu"])}
         if is_ever(call):
             return exact_coin.probability_ever(call.args[0].args[0].at(SO_FAR), point, budget)
         return two_atoms.exact(call, OF_SAMPLE, point, budget)

@@ -356,3 +356,26 @@ def test_a_bound_that_is_one_short_at_large_n():
     assert finding.witness == {"n": 10**7}
     assert "a difference of 1)" in finding.witness.right
     assert "theory.Complement(of=theory.Intervals())" in finding.reproduce
+
+
+@pytest.mark.parametrize(
+    ("bound", "against"), [("0.001", lambda n, eps: eps), (lambda n, eps: 0.001, "deviation")]
+)
+def test_a_users_function_gets_an_irrational_value_as_a_float(bound, against):
+    finding = falsify(bound, against, "eps == sqrt(log(2)/n)", **PATIENT)
+    assert finding.verdict == "refuted"
+    assert "log(2)" in str(finding.witness)
+
+
+def test_a_quantity_that_needs_fractions_is_refuted_only_at_them():
+    def exactly(n, eps: F):
+        return eps
+
+    for against in ("rays", exactly):
+        assert compare("0.001", against, n=2, eps="1/sqrt(8)").verdict == "undecided"
+        assert falsify("0.001", against, "eps == 1/sqrt(2*n)", **PATIENT).witness == {"n": 2, "eps": F(1, 2)}
+
+
+def test_a_sums_index_cannot_be_what_a_shorthand_stands_for():
+    with pytest.raises(theory.InputError, match="another name"):
+        falsify("sum(binomial(d, k), k, 0, n)", "bounding-function")

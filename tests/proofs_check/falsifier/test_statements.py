@@ -69,6 +69,40 @@ def test_an_equation_may_make_a_witness_irrational():
     assert rechecked(finding).verdict == "refuted"
 
 
+def test_a_witness_with_e_in_it_can_be_checked_again():
+    finding = falsify("P(mean - mu >= eps) <= 0.01", law="bernoulli", where="eps == 1/e", **PATIENT)
+    assert rechecked(finding).verdict == "refuted"
+
+
+def test_a_coin_is_a_witness_only_if_its_bias_is_rational():
+    statement = "P(mean >= mu) <= 0.1"
+    assert compare(statement, law="bernoulli", n=1, mu="1/sqrt(2)").verdict == "undecided"
+    finding = falsify(statement, law="bernoulli", where="mu == 1/sqrt(n) and n >= 2", **PATIENT)
+    assert rechecked(finding).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "variables"),
+    [
+        ("E(missing) <= K/(e*N)", ("n", "k")),
+        ("E(L1) <= sqrt(k/n)", ("n", "k")),
+        ("E(l1) <= K*sqrt(k/n)", ("n", "k", "K")),
+        ("P(l1 > Delta) <= delta", ("n", "k", "Delta", "delta")),
+    ],
+)
+def test_a_name_of_the_law_may_be_a_capital(statement, variables):
+    assert read_conjecture(statement, law="categorical").variables == variables
+
+
+def test_a_whole_eps_is_positive():
+    statement = "P(n*(mean - mu) >= eps) <= exp(-2*eps^2/n)"
+    assert falsify(statement, law="bernoulli", where="eps integer", seconds=1).verdict != "refuted"
+
+
+def test_the_limit_of_a_sum_among_the_conditions_is_whole():
+    assert "m" in read_conjecture("E(mean) <= 1/m", where="sum(i, i, 1, m) <= n", law="bernoulli").whole
+
+
 def test_a_confidence_of_one_minus_a_tiny_delta_keeps_its_digits():
     statement = "P(mean - mu < sqrt(log(1/delta)/(2.5*n))) >= 1 - delta"
     finding = falsify(statement, law="bernoulli", where="delta <= 1e-100", **PATIENT)
@@ -110,6 +144,7 @@ def test_a_survivor_says_what_was_searched_and_where_it_is_undefined():
         ("P(ever(mean > mu)) <= 1/2", "bounded", None, "needs the law bernoulli"),
         ("P(ever(mean > mu) and n > 2) <= 1/2", "bernoulli", None, "the whole event"),
         ("P(ever(mean > mu)) <= 1/t", "bernoulli", None, "only inside ever"),
+        ("E(sum(mean^n, n, 1, 2)) <= 2", "bernoulli", None, "another name"),
         ("0 <= P(mean > mu) <= 1/2", "bounded", None, "one comparison"),
         ("mu <= 1/2", "bounded", None, "no P"),
         ("P(mean > mu) <= 1/2", "bounded", "n real", "always whole"),
