@@ -53,7 +53,8 @@ def column_tolerances(X: Floats) -> Floats:
     """The relative error of each column that was rounded to a short float, and 0 for the others.
 
     The numbers themselves show it, whatever type holds them now: they fill the bits of a short float, and
-    no more. Whole numbers, halves and quarters can do so by chance, and count as exact.
+    no more. Whole numbers and quarters can do so by chance, and count as exact. So do prices or inches in
+    eighths down to 64ths, which need no more bits than a float16 has.
     """
     used_bits = np.bitwise_or.reduce(X.view(np.uint64), axis=0) | np.uint64(2**52)
     trailing_zeros = np.bitwise_count(~used_bits & (used_bits - np.uint64(1)))
@@ -65,9 +66,10 @@ def column_tolerances(X: Floats) -> Floats:
     suspects = np.flatnonzero(tolerances)
     for rows in X[:8], X[:: 1 + len(X) // _ROWS_INSPECTED]:
         values = rows[:, suspects]
+        is_float16 = significant_bits[suspects] < 21
         with np.errstate(over="ignore"):
-            is_quarter = np.rint(4 * values) == 4 * values
-        is_exact = is_quarter & ((np.abs(values) <= 2**24) | (significant_bits[suspects] < 21))
+            parts = values * np.where(is_float16, 64, 4)
+        is_exact = (np.rint(parts) == parts) & (is_float16 | (np.abs(values) <= 2**24))
         suspects = suspects[is_exact.all(axis=0)]
     tolerances[suspects] = 0
     return tolerances

@@ -99,6 +99,14 @@ def test_small_differences_that_are_real_stay():
         assert restore_dependence(inputs) is inputs
 
 
+@pytest.mark.parametrize(("price", "tick"), [(100, 1 / 8), (200, 1 / 8), (80, 1 / 16), (20, 1 / 64)])
+def test_prices_in_binary_fractions_are_exact(price, tick):
+    rng = np.random.default_rng(0)
+    opening = price + tick * rng.integers(0, 60, 100)
+    X = np.c_[opening, opening + tick * rng.integers(0, 2, 100)]
+    assert LeastSquares().fit(X, X[:, 1] - X[:, 0]).coef_ == pytest.approx([-1, 1])
+
+
 def test_high_powers_of_a_float32_input_stay():
     X = np.linspace(1, 2, 13, dtype=np.float32)[:, None]
     y = np.resize([1, -1], 13)
