@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import zipfile
 from fractions import Fraction
@@ -135,14 +136,14 @@ def test_bad_input_is_named_and_writes_nothing(line, cause):
     [
         ('Al\n"Bo\nCy\n', "line 2: a quote is never closed"),
         ("Name,ID\nAl,1\n,2\n", "line 3: the student has no name"),
-        ("x" * 200_000, "not a class list"),
+        ("x" * 200_000, "not a class list|1 to 200 characters"),  # SciPy's ARFF reader lifts csv's own limit.
         ("x" * 201, "1 to 200 characters"),
     ],
     ids=["quote", "no name", "huge", "long"],
 )
 def test_a_damaged_class_list_is_refused(text, cause):
     Path("class.csv").write_text(text)
-    assert cause in run("--students class.csv").stderr
+    assert re.search(cause, run("--students class.csv").stderr)
 
 
 @pytest.mark.parametrize(
