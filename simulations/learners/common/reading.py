@@ -1,7 +1,7 @@
 """Checks of the data and the seeds that a learner is given. What they refuse is an InputError."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -85,6 +85,11 @@ def check_magnitude(numbers: Floats, name: str, most: float = MAX_MAGNITUDE) -> 
         raise InputError(f"{name} must be finite, but contains {'NaN' if np.isnan(largest) else 'infinity'}")
     limit = f"{most:g}".replace("+", "")
     raise InputError(f"{name} has numbers past {limit}, which are too large to work with; rescale them")
+
+
+def read_by_class(given: Mapping[Any, float], classes: list[Any]) -> Mapping[Any, float]:
+    """A number for each class. Where the labels are text, the key 1 names the class "1"."""
+    return {str(label): number for label, number in given.items()} if isinstance(classes[0], str) else given
 
 
 def refuse_missing_labels(labels: Any, advice: str = "") -> None:

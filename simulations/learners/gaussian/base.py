@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from simulations.learners.common.base import BaseClassifier, Codes, LinearClassifier
 from simulations.learners.common.frames import ROUNDING, Frame
 from simulations.learners.common.precision import restore_dependence
+from simulations.learners.common.reading import read_by_class
 from simulations.learners.common.summary import Summary
 from simulations.learners.gaussian.moments import (
     COVARIANCES,
@@ -99,6 +100,7 @@ class GaussianModel(BaseClassifier):
             return np.full(len(self.classes_), 1 / len(self.classes_))
         classes = self.classes_.tolist()
         if isinstance(priors, Mapping):
+            priors = read_by_class(priors, classes)
             if missing := [label for label in classes if label not in priors]:
                 raise InputError(f"{name} lacks {quote(missing, 80)}; its keys are {quote(list(priors), 80)}")
             # A fold may lack a class. Its prior still counts towards the sum, so a misspelt key is noticed.

@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 from simulations.learners.common.base import Codes, fresh_fit
 from simulations.learners.common.binary import Batch, signs_of
 from simulations.learners.common.matrices import Matrix
-from simulations.learners.common.reading import generator, read_sample_weight
+from simulations.learners.common.reading import generator, read_by_class, read_sample_weight
 from simulations.learners.perceptron.base import PerceptronLearner
 from theory.support import arguments
 from theory.support.arrays import Floats
@@ -149,8 +149,7 @@ class Pocket(PerceptronLearner):
                 raise InputError(f'class_weight must be a dict or "balanced", not {quote(given)}')
             return np.asarray(totals.sum() / (len(totals) * np.where(totals > 0, totals, np.inf)))
         classes = self.classes_.tolist()
-        if isinstance(classes[0], str):  # The command line gives the key of the label "1" as a number.
-            given = {str(label): cost for label, cost in given.items()}
+        given = read_by_class(given, classes)
         unknown = [label for label in given if label not in classes]
         # A sample of one class lacks the other. With both, a key that stands in a class's place is misspelt.
         if unknown and len(classes) == 2 and not all(label in given for label in classes):

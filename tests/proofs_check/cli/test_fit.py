@@ -234,3 +234,8 @@ def test_the_help_explains_each_parameter_in_plain_text(name):
     usage = run(f"fit {name} --help").stdout
     assert not re.search(r"``|\]_|^\s*-{4,}$", usage, re.MULTILINE)
     assert settings(estimator_class(name)()).keys() <= parameter_descriptions(estimator_class(name)).keys()
+
+
+def test_priors_name_a_text_label_that_looks_like_a_number():
+    Path("mixed.csv").write_text("x,y\n0.1,1\n0.4,1\n2.1,no\n2.5,no\n")
+    assert re.search(r"0\.25.*0\.75", run("fit gaussian mixed.csv --priors 1=0.25,no=0.75").stdout)
