@@ -7,9 +7,9 @@ from proofs_check.falsifier.sides import sides_along
 from proofs_check.falsifier.statement import Conjecture
 from proofs_check.inequalities.findings import OUT_OF_REACH, Witness, witness_of
 from proofs_check.prover.checker import Budget, OutOfTimeError
-from proofs_check.prover.language.arithmetic import ImpreciseError, UndefinedError, Value
+from proofs_check.prover.language.arithmetic import ImpreciseError, UndefinedError
 from proofs_check.prover.language.floats import LogFloat
-from proofs_check.prover.language.points import Truth, enclosure_at, truth_at
+from proofs_check.prover.language.points import Truth, truth_at
 from theory import TooLargeError
 from theory.support.formatting import show_exp
 from theory.support.precision import working_precision
@@ -92,13 +92,6 @@ def _roughly(side: LogFloat) -> str:
         return OUT_OF_REACH
     minus = "-" if side.sign[0] < 0 else ""
     return f"about {minus}{show_exp(side.log[0], digits=3)}"
-
-
-def sides_at(conjecture: Conjecture, witness: Point) -> tuple[Value, Value]:
-    """The claim's smaller and larger sides at a point as users write it, as fractions or balls."""
-    values = values_at(conjecture, conjecture.read(witness), Budget(math.inf))
-    smaller, larger = conjecture.comparison.args
-    return enclosure_at(smaller, values), enclosure_at(larger, values)
 
 
 def fails_at(conjecture: Conjecture, witness: Point) -> bool:

@@ -69,6 +69,7 @@ def _read_statement(text: str, law: Law, where: str | None) -> Conjecture:
     has_ever = _calls_ever(claim)
     for formula in (claim, *conditions):
         _check_nesting(formula, law, has_ever)
+        # Each statistic depends on n, so a sum around it cannot have n as its index.
         _written_out(formula, {**law.definitions, **dict.fromkeys(law.statistics, variable("n"))})
 
     used = claim.variables.union(is_whole, *(condition.variables for condition in conditions))

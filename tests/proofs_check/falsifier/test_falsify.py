@@ -18,11 +18,11 @@ import simulations
 import theory
 from proofs_check import compare, falsify, falsify_growth, strategies
 from proofs_check.falsifier.against import NAMED, bad_data, growth
-from proofs_check.falsifier.confirmation import sides_at
 from proofs_check.falsifier.laws.exact import outcomes
 from proofs_check.falsifier.reading import read_conjecture
 from proofs_check.prover.checker import Budget
 from tests import oracles
+from tests.proofs_check.falsifier.sides import sides_at
 from theory.support.formatting import log_of
 
 CONJECTURES = json.loads(Path(__file__).with_name("conjectures.json").read_text())

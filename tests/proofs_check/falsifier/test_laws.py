@@ -11,10 +11,11 @@ from flint import arb, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofs_check.falsifier.confirmation import fails_at, sides_at
+from proofs_check.falsifier.confirmation import fails_at
 from proofs_check.falsifier.laws.exact import outcomes
 from proofs_check.falsifier.reading import read_conjecture
 from proofs_check.falsifier.sides import sides_along
+from tests.proofs_check.falsifier.sides import sides_at
 
 sixths = st.integers(0, 6).map(lambda j: F(j, 6))
 """So coarse that ties are common."""
