@@ -1,5 +1,6 @@
 """A goal with what the methods want to know of it: its normal form, likely signs, and bounds on unknowns."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -124,8 +125,10 @@ class ProofState:
         return self._tightest(self.bounds(unknown), side)
 
     def _tightest(self, bounds: list[KnownBound], side: int) -> KnownBound | None:
+        """The methods work with its value in floats, so one that no float holds is passed over."""
         constants = (bound for bound in bounds if bound.side == side and not bound.value.variables)
-        return max(constants, key=lambda bound: (side * number(bound.value), bound.is_strict), default=None)
+        in_reach = (bound for bound in constants if math.isfinite(number(bound.value)))
+        return max(in_reach, key=lambda bound: (side * number(bound.value), bound.is_strict), default=None)
 
     @cached_property
     def _stated(self) -> list[KnownBound]:

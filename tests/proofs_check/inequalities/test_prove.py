@@ -118,6 +118,19 @@ def test_huge_powers_end(inequality):
     assert prove(inequality, "x > 0 and y > 0", seconds=1).verdict != "refuted"
 
 
+@pytest.mark.parametrize(
+    ("inequality", "where"),
+    [
+        ("exp(x) + sin(x) > x^2", "1 <= x <= exp(705)"),
+        ("cos(x) + x^2 > 1/2", "-10^310 <= x <= 10^310"),
+        ("sum(1/i^2, i, 1, n) <= 2", "10^400 <= n <= 10^400 + 3"),
+        ("factorial(n) <= n^n", "exp(1000) <= n <= exp(1000) + 3"),
+    ],
+)
+def test_a_range_may_end_past_the_largest_float(inequality, where):
+    assert prove(inequality, where, seconds=1).verdict != "refuted"
+
+
 PIECES = [
     "x",
     "n",

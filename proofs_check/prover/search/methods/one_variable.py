@@ -50,7 +50,8 @@ def _outer(bound: KnownBound) -> Fraction:
     """The bound as a fraction, rounded outwards if it is irrational."""
     if bound.value.op == "number":
         return bound.value.value
-    return Fraction(bound.side * floor(bound.side * number(bound.value) * 1e6 - 1), 10**6)
+    millionths = Fraction(number(bound.value)) * 10**6
+    return Fraction(bound.side * floor(bound.side * millionths - 1), 10**6)
 
 
 def split(state: ProofState) -> Iterator[Certificate]:
