@@ -37,7 +37,7 @@ def choose_units(points: Matrix, codes: Codes) -> Floats:
         return ones
     is_filled, filled = filled_columns(points)
     ranges = np.zeros(points.shape[1])
-    ranges[is_filled] = column_ranges(clip_outliers(filled))
+    ranges[is_filled] = ranges_beyond_rounding(clip_outliers(filled))
     if not is_filled.all():
         # Columns that are mostly 0 share one unit, or a rare word would count for as much as a common one.
         ranges[~is_filled] = abs(points[:, ~is_filled]).max()
@@ -53,7 +53,7 @@ def choose_units(points: Matrix, codes: Codes) -> Floats:
     return ones if is_worse else units
 
 
-def column_ranges(points: Floats) -> Floats:
+def ranges_beyond_rounding(points: Floats) -> Floats:
     """Maximum minus minimum, but 0 for a column that varies only by float64 or float32 rounding."""
     ranges = np.ptp(points, axis=0)
     rounding = np.maximum(column_tolerances(points), 1e-14) * np.abs(points).max(axis=0)

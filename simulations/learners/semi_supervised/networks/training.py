@@ -19,7 +19,7 @@ from simulations.learners.common.base import Codes, Learner
 from simulations.learners.common.reading import generator
 from simulations.learners.common.summary import Summary
 from simulations.learners.semi_supervised.common.inputs import SemiSupervisedClassifier
-from simulations.learners.semi_supervised.common.units import clip_outliers, column_ranges
+from simulations.learners.semi_supervised.common.units import clip_outliers, ranges_beyond_rounding
 from simulations.learners.semi_supervised.networks import losses
 from simulations.learners.semi_supervised.networks.backpropagation import LossTerm, Network, Values
 from theory.support import arguments, progress
@@ -161,7 +161,7 @@ def _center_and_scale(X: Floats) -> tuple[Floats, Floats]:
 
     Equal variances would blow up a column that is nearly always the same, like a corner pixel.
     """
-    ranges = column_ranges(X)
+    ranges = ranges_beyond_rounding(X)
     is_constant = ranges == 0
     ranges[is_constant] = np.maximum(np.abs(X[0, is_constant]), 1)
     # Measured from the first row and in ranges, so that no sum or square overflows.
