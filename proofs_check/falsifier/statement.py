@@ -10,10 +10,9 @@ from proofs_check.falsifier.against.base import BoundedQuantity
 from proofs_check.falsifier.laws.base import Law
 from proofs_check.falsifier.points import Point
 from proofs_check.inequalities.region import Region
-from proofs_check.prover.checker import ONE, RELATIONS, Expr, Goal, add, node, variable
+from proofs_check.prover.checker import ONE, Expr, Goal, add, variable
 from proofs_check.prover.language.floats import estimate
-
-_OPPOSITES = {"<=": "<", "<": "<=", "==": "!=", "!=": "==", "and": "or", "or": "and"}
+from proofs_check.prover.language.logic import negation
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ class Conjecture:
         is_plain_chance = larger.op == "call" and larger.name == "P" and larger.args[0].op != "call"
         if not (is_plain_chance and smaller.op == "add" and smaller.args[0] is ONE):
             return self
-        failure = larger.with_args(negated(larger.args[0]))
+        failure = larger.with_args(negation(larger.args[0]))
         return replace(self, claim=self.claim.with_args(failure, -add(*smaller.args[1:])))
 
     @cached_property
@@ -114,16 +113,3 @@ class Conjecture:
 
 def _floor(x: float) -> float:
     return math.floor(x) if math.isfinite(x) else x
-
-
-def comparisons(event: Expr) -> list[Expr]:
-    """Those that "and" and "or" join in the event."""
-    if event.op in RELATIONS:
-        return [event]
-    return [comparison for part in event.args for comparison in comparisons(part)]
-
-
-def negated(event: Expr) -> Expr:
-    """Its opposite, wherever the sides of all its comparisons are defined."""
-    args = map(negated, event.args) if event.op in ("and", "or") else reversed(event.args)
-    return node(_OPPOSITES[event.op], *args)

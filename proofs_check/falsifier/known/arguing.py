@@ -10,8 +10,8 @@ from proofs_check.falsifier.known.certificates import find_certificate
 from proofs_check.falsifier.known.reasoning import Argument, Instance, Show, TailClaim, by_cases, by_theorems
 from proofs_check.falsifier.known.screening import Screen
 from proofs_check.falsifier.known.settings import formulas
-from proofs_check.falsifier.statement import comparisons, negated
 from proofs_check.prover.checker import Budget, Checked, Expr, Goal, RejectedError, check, node
+from proofs_check.prover.language.logic import comparisons, negation
 
 Plan = tuple[Instance, ...] | Expr
 """The instances that settle a case, or a condition on which to split it."""
@@ -85,7 +85,7 @@ class _Planner:
         )
 
     def _helps(self, condition: Expr, claim: TailClaim, splits: int) -> bool:
-        cases = [claim.given(negated(condition)), claim.given(condition)]
+        cases = [claim.given(negation(condition)), claim.given(condition)]
         if not splits or not all(self._screen.points_of(case).any() for case in cases):
             return False
         return all(next(self.plans(case, splits - 1), None) is not None for case in cases)

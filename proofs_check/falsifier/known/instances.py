@@ -11,7 +11,6 @@ from itertools import product
 
 from proofs_check.falsifier.known.reasoning import Instance, TailClaim
 from proofs_check.falsifier.known.settings import SAMPLE_KL, expression
-from proofs_check.falsifier.statement import comparisons
 from proofs_check.prover.checker import (
     FALSE,
     ZERO,
@@ -25,6 +24,8 @@ from proofs_check.prover.checker import (
     term,
     variable,
 )
+from proofs_check.prover.language.logic import comparisons
+from proofs_check.prover.search.polynomials import replaced
 
 _X = "x'"
 """The theorem's x while it is solved for. No user can type this name."""
@@ -61,7 +62,7 @@ def one_sided(event: Expr) -> dict[Expr, Expr]:
     for part in reversed(list(event.parts())):
         if part.op == "abs":
             (x,) = part.args
-            return {x >= 0: _replaced(event, part, x), x < 0: _replaced(event, part, -x)}
+            return {x >= 0: replaced(event, part, x), x < 0: replaced(event, part, -x)}
     return {}
 
 
@@ -120,7 +121,3 @@ def _variance_bounds(claim: TailClaim) -> list[Expr]:
         *(limit**2 for side, limit in stated if side is sigma),
         *map(expression, ("1/4", "mu", "1 - mu", "mu*(1 - mu)")),
     ]
-
-
-def _replaced(expr: Expr, old: Expr, new: Expr) -> Expr:
-    return new if expr is old else expr.with_args(*(_replaced(arg, old, new) for arg in expr.args))

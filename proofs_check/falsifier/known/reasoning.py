@@ -12,7 +12,6 @@ from functools import cached_property
 
 from proofs_check.falsifier.known.settings import Setting, expression, formulas
 from proofs_check.falsifier.known.theorems import KnownTheorem
-from proofs_check.falsifier.statement import comparisons, negated
 from proofs_check.prover.checker import (
     FALSE,
     ONE,
@@ -25,6 +24,7 @@ from proofs_check.prover.checker import (
     defined,
     node,
 )
+from proofs_check.prover.language.logic import comparisons, negation
 
 ALWAYS = ZERO <= ZERO
 """It also stands in for the event where a count is bounded, and not a probability."""
@@ -73,7 +73,7 @@ def as_tail_claim(statement: Goal, probability: Expr, setting: Setting, fixed: f
     if probability is left:
         bound = right
     elif probability is right:
-        event = negated(event)
+        event = negation(event)
         bound = -add(*left.args[1:]) if left.op == "add" and left.args[0] is ONE else 1 - left
     else:
         raise RejectedError("the probability must stand alone on one side")
@@ -171,7 +171,7 @@ def by_cases(
     """The case in which the condition fails is argued first."""
     claim.require_fixed(condition)
     side_conditions = [show(claim.goal(defined(condition.gap)))]
-    otherwise = argue(claim.given(negated(condition)))
+    otherwise = argue(claim.given(negation(condition)))
     return ByCases(claim, side_conditions, (argue(claim.given(condition)), otherwise))
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from proofs_check.falsifier.known.instances import instances_for
 from proofs_check.falsifier.known.reasoning import Instance, TailClaim
 from proofs_check.falsifier.known.settings import SAMPLE_KL
-from proofs_check.falsifier.statement import negated
 from proofs_check.prover.checker import Budget, Expr, add, defined, node, variable
 from proofs_check.prover.language.floats import Estimates
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.samples import Sampler
 
 BISECTIONS = 14
@@ -104,7 +104,7 @@ class Screen:
 
     def _is_small_enough(self, instances: Sequence[Instance], points: Any) -> bool:
         total = add(*(one.bound for one in instances))
-        return not self.holds([negated(node(self._claim.relation, total, self._claim.bound))])[points].any()
+        return not self.holds([negation(node(self._claim.relation, total, self._claim.bound))])[points].any()
 
 
 def _are_apart(a: Any, b: Any) -> bool:

@@ -12,8 +12,9 @@ from proofs_check.falsifier import sides
 from proofs_check.falsifier.laws.floats.formulas import PreparedFormula
 from proofs_check.falsifier.points import Points, count
 from proofs_check.falsifier.search.moves import BESIDE, SearchAxis
-from proofs_check.falsifier.statement import Conjecture, comparisons
+from proofs_check.falsifier.statement import Conjecture
 from proofs_check.prover.checker import Budget, Expr
+from proofs_check.prover.language.logic import comparisons
 
 SECANT_STEPS = 8
 

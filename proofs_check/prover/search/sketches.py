@@ -14,8 +14,8 @@ from proofs_check.prover.checker import (
     RejectedError,
     Rule,
     Term,
-    node,
 )
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.building import EVIDENT, ROUTINE, have, use
 
 
@@ -79,8 +79,3 @@ def from_general(
 
 def without(goal: Goal, hypothesis: Expr) -> Goal:
     return replace(goal, hypotheses=tuple(each for each in goal.hypotheses if each is not hypothesis))
-
-
-def negation(comparison: Expr) -> Expr:
-    lhs, rhs = comparison.args
-    return node({"<=": "<", "<": "<=", "==": "!=", "!=": "=="}[comparison.op], rhs, lhs)

@@ -21,6 +21,7 @@ from proofs_check.prover.checker import (
     context,
 )
 from proofs_check.prover.search.algebra import prove_algebraic
+from proofs_check.prover.search.algebra.substitutions.unknowns import ALGEBRAIC
 from proofs_check.prover.search.building import EVIDENT, apply
 from proofs_check.prover.search.methods import ATTEMPTS, REDUCTIONS, Method
 from proofs_check.prover.search.polynomials import difficulty
@@ -41,8 +42,6 @@ ALGEBRA_SHARE = 0.75
 LEAF_SECONDS = 0.25
 LEAF_SHARE = 0.3
 """The algebraic search has so long for a subgoal, until its failures cost this share of the time spent."""
-
-_ALGEBRAIC = {"number", "variable", "add", "mul", "pow", "<=", "<", "==", "!="}
 
 _LEMMAS: dict[StandardLemma, NamedGoal] = {}
 """Those that have been filled in. The checker still checks each, in every proof that uses it."""
@@ -69,7 +68,7 @@ def search(goal: Goal, budget: Budget) -> SearchResult:
 def _is_algebraic(goal: Goal) -> bool:
     parts = [part for formula in (*goal.hypotheses, goal.conclusion) for part in formula.parts()]
     has_constant_powers = all(part.args[1].op == "number" for part in parts if part.op == "pow")
-    return has_constant_powers and {part.op for part in parts} <= _ALGEBRAIC
+    return has_constant_powers and {part.op for part in parts} <= ALGEBRAIC
 
 
 def _by_algebra(goal: Goal, budget: Budget) -> Certificate | None:

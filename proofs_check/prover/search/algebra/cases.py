@@ -1,7 +1,8 @@
 """Proofs by cases on signs, and by contraposition."""
 
-from proofs_check.prover.checker import Budget, Certificate, Expr, Goal, NamedGoal, context, equal, node
+from proofs_check.prover.checker import Budget, Certificate, Expr, Goal, NamedGoal, context, equal
 from proofs_check.prover.checker.ratios import Ratio, generator
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.algebra.problem import Problem
 from proofs_check.prover.search.algebra.steps import after, by_absurdity, by_cases, evident, using
 from proofs_check.prover.search.building import ROUTINE, Prover
@@ -52,21 +53,16 @@ def by_contraposition(problem: Problem, prove: Prover, budget: Budget) -> Certif
         return None
     constraint, conclusion = harder[0], problem.goal.conclusion
     others = [h for h in problem.hypotheses if h is not constraint]
-    contrapositive = Goal((*others, _negation(conclusion)), _negation(constraint))
+    contrapositive = Goal((*others, negation(conclusion)), negation(constraint))
     if not (proof := prove(contrapositive, budget)):
         return None
     # The constraint and its negation leave its gap no sign that it can have, so 0 is evidently positive.
     absurdity = by_absurdity(evident(prove, constraint.gap - constraint.gap))
     refutation = using(NamedGoal("the contrapositive", contrapositive, proof), {}, prove, absurdity)
-    cases = [conclusion, _negation(conclusion)]
+    cases = [conclusion, negation(conclusion)]
     return by_cases(cases, evident(prove), refutation, side=prove, note="by contraposition")(
         problem.goal, budget
     )
-
-
-def _negation(comparison: Expr) -> Expr:
-    lhs, rhs = comparison.args
-    return {"<=": rhs < lhs, "<": rhs <= lhs, "==": node("!=", lhs, rhs)}[comparison.op]
 
 
 def _complexity(ratio: Ratio) -> tuple[int, int]:

@@ -7,7 +7,6 @@ from proofs_check.prover.checker import (
     FALSE,
     CaseSplit,
     Certificate,
-    Evident,
     Expr,
     Goal,
     NamedGoal,
@@ -17,12 +16,9 @@ from proofs_check.prover.checker import (
     variable,
 )
 from proofs_check.prover.search.building import EVIDENT, have
+from proofs_check.prover.search.sketches import by_form
 
 x, y = variable("x"), variable("y")
-
-
-def _by_form(form: Expr) -> Certificate:
-    return Certificate(Evident(form))
 
 
 def _cofactor(a: Expr, b: Expr, k: int) -> Expr:
@@ -34,7 +30,7 @@ def _cofactor(a: Expr, b: Expr, k: int) -> Expr:
 def root_of_equation(k: int) -> NamedGoal:
     root = y ** Fraction(1, k)
     goal = Goal((x >= 0, y > 0, equal(x**k, y)), equal(x, root))
-    return NamedGoal("taking roots", goal, _by_form((y - x**k) / _cofactor(root, x, k)))
+    return NamedGoal("taking roots", goal, by_form((y - x**k) / _cofactor(root, x, k)))
 
 
 @cache
@@ -42,8 +38,8 @@ def root_of_inequality(op: str, k: int) -> NamedGoal:
     """If y >= 0 and x^k <= y^k, then x <= y; and the same with <."""
     goal = Goal((y >= 0, node(op, x**k, y**k)), node(op, x, y))
     opposite = y < x if op == "<=" else y <= x
-    contradiction = have(FALSE, _by_form((y**k - x**k) + (x - y) * _cofactor(x, y, k)), EVIDENT)
-    positive = have(node(opposite.op, 0, x), _by_form((x - y) + y), contradiction)
+    contradiction = have(FALSE, by_form((y**k - x**k) + (x - y) * _cofactor(x, y, k)), EVIDENT)
+    positive = have(node(opposite.op, 0, x), by_form((x - y) + y), contradiction)
     return NamedGoal(
         "taking roots", goal, Certificate(CaseSplit((goal.conclusion, opposite)), (EVIDENT, positive))
     )
@@ -69,7 +65,7 @@ def hoelder(op: str, count: int, k: int, is_upper: bool) -> NamedGoal:
     signs = [each >= 0 if is_upper else each > 0 for each in terms] + [each > 0 for each in weights]
     goal = Goal((*signs, node(op, bound, 1)), conclusion)
     name = "the Cauchy-Schwarz inequality" if k == 1 + is_upper else "Hölder's inequality"
-    return NamedGoal(name, goal, _by_form(add(1 - bound, *gaps) / k))
+    return NamedGoal(name, goal, by_form(add(1 - bound, *gaps) / k))
 
 
 def hoelder_sum(powers: list[Expr], weights: list[Expr], k: int, is_upper: bool) -> Expr:

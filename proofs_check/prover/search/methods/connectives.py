@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from proofs_check.prover.checker import ZERO, Certificate, Expr, NotEvidentError, Termwise, node
 from proofs_check.prover.checker.trees import BINDERS
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.building import EVIDENT
 from proofs_check.prover.search.methods.pieces import infinite_divergence
-from proofs_check.prover.search.sketches import by, by_cases, first, negation, routinely
+from proofs_check.prover.search.sketches import by, by_cases, first, routinely
 from proofs_check.prover.search.state import ProofState
 
 

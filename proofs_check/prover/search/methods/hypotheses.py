@@ -5,17 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from proofs_check.prover.checker import ONE, Certificate, Expr
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.linear import by_linear_arithmetic
 from proofs_check.prover.search.methods.one_variable import simplest
 from proofs_check.prover.search.polynomials import linear_in, quotient, signed
-from proofs_check.prover.search.sketches import (
-    HOLE,
-    by_contradiction,
-    from_general,
-    negation,
-    routinely,
-    without,
-)
+from proofs_check.prover.search.sketches import HOLE, by_contradiction, from_general, routinely, without
 from proofs_check.prover.search.state import ProofState
 
 

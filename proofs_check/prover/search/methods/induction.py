@@ -19,18 +19,11 @@ from proofs_check.prover.checker import (
     term,
 )
 from proofs_check.prover.checker.ratios import Ratio, times
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.building import EVIDENT, INDUCTION_HYPOTHESIS, ROUTINE, have, use
 from proofs_check.prover.search.polynomials import factored, linear_in, quotient
 from proofs_check.prover.search.samples import fails
-from proofs_check.prover.search.sketches import (
-    HOLE,
-    Draft,
-    by_form,
-    from_general,
-    negation,
-    routinely,
-    without,
-)
+from proofs_check.prover.search.sketches import HOLE, Draft, by_form, from_general, routinely, without
 from proofs_check.prover.search.state import ProofState, number
 
 RECURSIVE = frozenset({"sum", "factorial", "binomial"})
