@@ -1,9 +1,10 @@
 """A goal with what the methods want to know of it: its normal form, likely signs, and bounds on unknowns."""
 
 import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from proofs_check.prover.checker import (
@@ -180,7 +181,11 @@ def stating(bounds: Iterable[KnownBound], then: Certificate) -> Certificate:
     return then
 
 
+@lru_cache(maxsize=1 << 12)
 def number(constant: Expr) -> float:
+    """Its value, if a float holds that. Samples stop short of the largest floats, so as not to overflow."""
+    if constant.op == "number" and abs(constant.value) <= sys.float_info.max:
+        return float(constant.value)
     return float(SamplePoints({}, (1,))(constant).value[0])
 
 

@@ -131,6 +131,10 @@ def test_a_range_may_end_past_the_largest_float(inequality, where):
     assert prove(inequality, where, seconds=1).verdict != "refuted"
 
 
+def test_a_range_that_ends_just_under_the_largest_float_is_used():
+    assert prove("log(n) <= 710", "1 <= n <= 10^305").verdict == "proved"
+
+
 PIECES = [
     "x",
     "n",
