@@ -6,7 +6,7 @@ import sympy
 from sympy import Symbol, oo
 
 from proofs_check.prover import checker
-from proofs_check.prover.checker import FALSE, Certificate, Evident, Expr, Goal, Rule, Use, log, variable
+from proofs_check.prover.checker import FALSE, Certificate, Expr, Goal, Rule, Use, log, variable
 from proofs_check.prover.routes.algebra import Algebra
 from proofs_check.prover.routes.derivation import Derivation
 from proofs_check.prover.routes.linearity import Total
@@ -16,6 +16,7 @@ from proofs_check.prover.routes.statements import ProofError, Relation, Statemen
 from proofs_check.prover.routes.subgoals import ProofStep, Subgoal
 from proofs_check.prover.routes.translation import to_tree
 from proofs_check.prover.search.building import EVIDENT, have
+from proofs_check.prover.search.sketches import by_form
 
 
 @dataclass(frozen=True)
@@ -220,8 +221,8 @@ def _log_keeps_order(relation: str) -> checker.NamedGoal:
     """Positive a and b compare as their logarithms do, since log(b / a) has the sign of b / a - 1."""
     a, b = variable("a"), variable("b")
     goal = Goal((a > 0, b > 0, checker.node(relation, log(a), log(b))), checker.node(relation, a, b))
-    a_larger = have(b / a < 1, Certificate(Evident((a - b) / a)), _absurd((log(b) - log(a)) - log(b / a)))
-    b_larger = have(a / b < 1, Certificate(Evident((b - a) / b)), _absurd(log(a) - log(b) - log(a / b)))
+    a_larger = have(b / a < 1, by_form((a - b) / a), _absurd((log(b) - log(a)) - log(b / a)))
+    b_larger = have(a / b < 1, by_form((b - a) / b), _absurd(log(a) - log(b) - log(a / b)))
     cases = checker.CaseSplit((a > b, checker.equal(a, b), a < b))
     parts = (a_larger, EVIDENT, b_larger if relation == "==" else EVIDENT)
     return checker.NamedGoal("the logarithm keeps order", goal, Certificate(cases, parts))
@@ -229,7 +230,7 @@ def _log_keeps_order(relation: str) -> checker.NamedGoal:
 
 def _absurd(form: Expr) -> Certificate:
     """Any goal, from an expression that is 0 and evidently positive."""
-    return have(FALSE, Certificate(Evident(form)), EVIDENT)
+    return have(FALSE, by_form(form), EVIDENT)
 
 
 _LOG_KEEPS_ORDER = {relation: _log_keeps_order(relation) for relation in ("<=", "<", "==")}

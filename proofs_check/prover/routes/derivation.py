@@ -31,6 +31,7 @@ from proofs_check.prover.routes.sign_forms import bounded_atoms, sign_form
 from proofs_check.prover.routes.translation import limits_of
 from proofs_check.prover.search.building import EVIDENT, ROUTINE
 from proofs_check.prover.search.lemmas import SINUSOID_BOUNDS
+from proofs_check.prover.search.sketches import by_form
 
 UNLIMITED = Budget(math.inf)
 
@@ -111,7 +112,7 @@ class Derivation:
         self.require_defined(form)
         if self._missing(Evident(form), self.goal):
             raise NotEvidentError(self.goal.conclusion)
-        return self.closed_by(Certificate(Evident(form)))
+        return self.closed_by(by_form(form))
 
     def closed_by_signs(self) -> Certificate:
         """The whole certificate, if the sign of the goal's gap can now be found."""

@@ -15,6 +15,7 @@ from proofs_check.prover.checker import (
     node,
     variable,
 )
+from proofs_check.prover.language.logic import negation
 from proofs_check.prover.search.building import EVIDENT, have
 from proofs_check.prover.search.sketches import by_form
 
@@ -37,7 +38,7 @@ def root_of_equation(k: int) -> NamedGoal:
 def root_of_inequality(op: str, k: int) -> NamedGoal:
     """If y >= 0 and x^k <= y^k, then x <= y; and the same with <."""
     goal = Goal((y >= 0, node(op, x**k, y**k)), node(op, x, y))
-    opposite = y < x if op == "<=" else y <= x
+    opposite = negation(goal.conclusion)
     contradiction = have(FALSE, by_form((y**k - x**k) + (x - y) * _cofactor(x, y, k)), EVIDENT)
     positive = have(node(opposite.op, 0, x), by_form((x - y) + y), contradiction)
     return NamedGoal(
